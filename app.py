@@ -1,0 +1,62 @@
+"""Clusters, the home page: which cities are segregated in a similar shape."""
+
+from functools import partial
+
+import streamlit as st
+
+from segtopo.build import atlas_for
+from segtopo.compare.clustering import cluster
+from segtopo.data.samples import STATE_OUTLINES_SOURCE
+from segtopo.figures import cluster_cards, words
+from segtopo.figures.cluster_map import cluster_map
+from segtopo.ui import cluster_tabs, elements, pickers, shell
+
+with shell.page("Clusters"):
+    st.title("Which cities are segregated in a similar shape?")
+    with st.sidebar:
+        source = pickers.source()
+        data = source.load()
+        settings = pickers.method(pickers.groups(data.groups))
+        k = pickers.k()
+        cities = pickers.cities(data.population)
+
+    with shell.progress_bar("Measuring the shape of each city") as progress:
+        atlas = atlas_for(data, settings, progress=progress)
+        clustering = cluster(atlas, settings, k, cities, progress)
+    st.markdown(
+        f"{words.counted(len(cities), 'city', 'cities')}, sorted into {words.counted(k, 'cluster')} "
+        "by how their neighbourhoods are arranged: one large area or many small ones, sharp edges "
+        "or gradual ones."
+    )
+
+    left, right = st.columns([2, 1])
+    with left:
+        st.html(cluster_cards.legend(clustering))
+        with st.container(key="national"):
+            st.pydeck_chart(
+                cluster_map(clustering, shell.dark()),
+                alt="Map of cities coloured by cluster. The cards beside it list the same cities.",
+            )
+    with right:
+        st.html(cluster_cards.cards(clustering))
+        elements.download_table(
+            "Clusters as CSV", "clusters", clustering.table, **clustering.described()
+        )
+    st.markdown(f":material/info: {words.CAUTION}")
+    st.caption(words.INDEX_MEANINGS)
+    elements.credit(
+        source,
+        f"Settings: {words.settings_name(settings, clustering.groups)}. Close dots are moved "
+        f"apart. State outlines: {STATE_OUTLINES_SOURCE}",
+    )
+
+    st.header("The shape of each cluster's most typical city")
+    st.html(cluster_cards.medoid_grid(clustering))
+
+    elements.tabs(
+        {
+            "profile": ("What sets clusters apart?", partial(cluster_tabs.profile, clustering)),
+            "k": ("How many clusters?", partial(cluster_tabs.how_many, clustering)),
+            "firmness": ("How firm are they?", partial(cluster_tabs.firmness, clustering)),
+        }
+    )

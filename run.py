@@ -1,0 +1,49 @@
+"""Set up this checkout, then open the app or run the tests. It needs only Python and pip.
+
+python run.py [ARGUMENTS]         the same as `segtopo [ARGUMENTS]`
+python run.py test [ARGUMENTS]    the same as `pytest [ARGUMENTS]`
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(requirements: str) -> None:
+    """Install what a file of requirements lists, unless this has been done since it changed."""
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    wanted = hashlib.sha256((ROOT / requirements).read_bytes()).hexdigest()
+    stamp = ENVIRONMENT / f"{requirements}.installed"
+    if not stamp.exists() or stamp.read_text() != wanted:
+        print(f"Installing {requirements} in {ENVIRONMENT}; this happens once.", file=sys.stderr)
+        pip = [str(PYTHON), "-m", "pip", "install", "--quiet"]
+        subprocess.run([*pip, "-r", str(ROOT / requirements)], check=True, stdout=sys.stderr)
+        subprocess.run([*pip, "--no-deps", "-e", str(ROOT)], check=True, stdout=sys.stderr)
+        stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if not (3, 11) <= sys.version_info[:2] <= (3, 13):
+        sys.exit("segtopo needs Python 3.11, 3.12 or 3.13.")
+    try:
+        if arguments[:1] == ["test"]:
+            install("requirements-test.txt")
+            return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        install("requirements.txt")
+        return subprocess.call([str(PYTHON), "-m", "segtopo", *arguments])
+    except subprocess.CalledProcessError:
+        sys.exit("The installation failed; pip's message above says why.")
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,3 @@
+from segtopo.cli import main
+
+raise SystemExit(main())

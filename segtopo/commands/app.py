@@ -1,0 +1,28 @@
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from segtopo.paths import APP, DATA_FILES_VARIABLE
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.data:
+        from segtopo.data.samples import read_data
+
+        # A bad file is reported here, in one line, and not later in the browser.
+        for file in arguments.data:
+            read_data(file)
+        files = (str(Path(file).resolve()) for file in arguments.data)
+        os.environ[DATA_FILES_VARIABLE] = os.pathsep.join(files)
+
+    from streamlit.web.cli import main as streamlit
+
+    # The rest of the configuration is in .streamlit/config.toml beside app.py.
+    options = {
+        "server.address": arguments.host,
+        "server.port": arguments.port,
+        "server.headless": arguments.no_browser or None,
+        "server.fileWatcherType": "none",
+    }
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    streamlit(["run", str(APP / "app.py"), *flags], standalone_mode=False)

@@ -1,0 +1,17 @@
+from argparse import Namespace
+
+import pandas as pd
+
+from segtopo.commands.shared import dataset_of, print_table, progress_bar, settings_of
+from segtopo.progress import tracked
+from segtopo.topology.diagram import diagrams
+
+
+def run(arguments: Namespace) -> None:
+    settings, tables = settings_of(arguments), []
+    cities = dataset_of(arguments).cities(arguments.city)
+    with progress_bar("Cities") as progress:
+        for city in tracked(cities, progress):
+            for diagram in diagrams(city, settings).values():
+                tables.append(diagram.table(units=arguments.units))
+    print_table(pd.concat(tables))

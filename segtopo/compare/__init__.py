@@ -1,0 +1,1 @@
+"""From the bars of many cities to distances and clusters."""

@@ -1,0 +1,67 @@
+"""K-medoids: the best of many seeded runs of FasterPAM (Schubert and Rousseeuw, 2021)."""
+
+from typing import NamedTuple
+
+import kmedoids
+import numpy as np
+
+from segtopo.arrays import Floats, Ints
+from segtopo.errors import SegtopoError
+
+# One run often stops at a local optimum. The most here reach the exact one on the 112 cities.
+# A run's cost grows with the square of the items, so larger sets get fewer.
+_FEWEST_RUNS, _MOST_RUNS, _WORK = 20, 400, 6_000_000
+
+
+class Partition(NamedTuple):
+    """Clusters numbered from 0 by falling size, then by their medoid's place."""
+
+    labels: Ints
+    medoids: Ints
+    distortion: float
+
+
+def distinct(distances: Floats) -> Ints:
+    """The first of each set of equal items."""
+    if not len(distances):
+        return np.empty(0, dtype=np.int64)
+    return np.unique((distances == 0).argmax(axis=1))
+
+
+def check_k(k: int, distances: Floats) -> None:
+    if k < 1:
+        raise SegtopoError(f"K must be at least 1, not {k}")
+    if k > (shapes := len(distinct(distances))):
+        raise SegtopoError(
+            f"K is {k}, but the chosen cities have only {shapes} distinct "
+            f"shape{'' if shapes == 1 else 's'}; lower K or add cities"
+        )
+
+
+def k_medoids(distances: Floats, k: int) -> Partition:
+    check_k(k, distances)
+    distances, candidates = np.ascontiguousarray(distances), distinct(distances)
+    count = np.clip(_WORK // distances.size, _FEWEST_RUNS, _MOST_RUNS)
+    orders = np.random.default_rng(0).random((count, len(candidates))).argsort(axis=1)
+    runs = (kmedoids.fasterpam(distances, start, n_cpu=1) for start in candidates[orders[:, :k]])
+    best = min(runs, key=lambda run: run.loss)
+    return partition(distances, distances[:, np.sort(best.medoids)].argmin(axis=1))
+
+
+def partition(distances: Floats, labels: Ints) -> Partition:
+    """These clusters, each with its most central member as medoid, numbered in the stable way."""
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    sums = [distances[np.ix_(each, each)].sum(axis=0) for each in members]
+    medoids = np.array([each[total.argmin()] for each, total in zip(members, sums, strict=True)])
+    order = np.lexsort((medoids, -np.array([len(each) for each in members])))
+    numbered = np.empty(len(labels), dtype=np.int64)
+    for number, cluster in enumerate(order):
+        numbered[members[cluster]] = number
+    return Partition(numbered, medoids[order], float(sum(total.min() for total in sums)))
+
+
+def silhouettes(distances: Floats, labels: Ints) -> Floats:
+    """From -1 to 1: how much nearer each item is to its own cluster than to the next best."""
+    if labels.max() == 0:
+        return np.zeros(len(labels))
+    return np.asarray(kmedoids.silhouette(distances, labels, samples=True, n_cpu=1)[1])

@@ -1,0 +1,79 @@
+"""A city's vector joins the images of the chosen groups. Distances follow from dot products.
+
+The dot products are kept for each group, so another choice of groups or cities only adds up
+small matrices.
+"""
+
+import numpy as np
+
+from segtopo.arrays import Floats, Ints, ratio
+from segtopo.atlas import Atlas
+from segtopo.compare.images import persistence_images
+from segtopo.settings import Method, Settings
+
+
+def group_images(atlas: Atlas, method: Method, group: str, dim: int, places: Ints) -> Floats:
+    """The unscaled images of the cities at these ascending places."""
+    points, owner = atlas.points(method, group, dim)
+    wanted = np.isin(owner, places)
+    owner = np.searchsorted(places, owner[wanted])
+    return persistence_images(points[wanted], owner, len(places), method)
+
+
+def scaled_images(atlas: Atlas, settings: Settings, places: Ints) -> Floats:
+    """The cities' vectors, indexed [city, group, dim, birth, persistence]."""
+    method, groups = settings.method, settings.groups_among(atlas.groups)
+    images = np.array(
+        [
+            [group_images(atlas, method, group, dim, places) for dim in method.dims]
+            for group in groups
+        ]
+    )
+    if settings.scaled:
+        factors = _hellinger_factors(images.sum(axis=(1, 3, 4)), method)
+        images = np.sqrt(images) * factors[:, None, :, None, None]
+    return np.moveaxis(images, 2, 0)
+
+
+def image_distances(atlas: Atlas, settings: Settings) -> Floats:
+    """The Euclidean distance between the vectors of every two cities."""
+    groups = settings.groups_among(atlas.groups)
+    products, sums = zip(*(_products(atlas, settings, group) for group in groups), strict=True)
+    if settings.scaled:
+        factors = _hellinger_factors(np.array(sums), settings.method)
+        products = tuple(
+            each * np.outer(row, row) for each, row in zip(products, factors, strict=True)
+        )
+    return distances_from_products(np.sum(products, axis=0))
+
+
+def distances_from_products(products: Floats) -> Floats:
+    lengths = np.add.outer(products.diagonal(), products.diagonal())
+    squared = lengths - products - products.T
+    # What is left after two equal vectors cancel is rounding, and equal cities must tie exactly.
+    squared[squared <= 1e-13 * lengths] = 0
+    return np.asarray(np.sqrt(np.minimum(squared, squared.T)))
+
+
+def _hellinger_factors(sums: Floats, method: Method) -> Floats:
+    """What each group's rooted images are multiplied by, from their sums, both [group, city]."""
+    if method.filtration != "level-set":
+        sums = np.broadcast_to(sums.sum(axis=0), sums.shape)
+    return ratio(np.ones_like(sums), np.sqrt(sums))
+
+
+def _products(atlas: Atlas, settings: Settings, group: str) -> tuple[Floats, Floats]:
+    """The dot products of one group's images (rooted, if scaled), and each city's sum."""
+    method, cities = settings.method, len(atlas.names)
+
+    def compute() -> tuple[Floats, Floats]:
+        products, sums = np.zeros((cities, cities)), np.zeros(cities)
+        for dim in method.dims:
+            flat = group_images(atlas, method, group, dim, atlas.places()).reshape(cities, -1)
+            sums += flat.sum(axis=1)
+            if settings.scaled:
+                np.sqrt(flat, out=flat)
+            products += flat @ flat.T
+        return products, sums
+
+    return atlas.derived.get(("products", method, group, settings.scaled), compute)

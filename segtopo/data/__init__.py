@@ -1,0 +1,1 @@
+"""Cities, datasets and the data that ships with segtopo."""

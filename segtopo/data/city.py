@@ -1,0 +1,74 @@
+"""One city's units: their ids, counts and shapes."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from segtopo.arrays import Floats, Ints, Shapes, ratio
+from segtopo.data.outlines import Outlines
+from segtopo.errors import resolve_name
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class City:
+    """Units in order of id, with shapes in longitude and latitude. Get one from a `Dataset`."""
+
+    name: str
+    geoids: NDArray[np.object_]
+    unit_names: NDArray[np.object_]
+    total: Ints
+    groups: tuple[str, ...]
+    counts: Ints  # a row for each unit, a column for each group
+    shapes: Shapes
+
+    def __len__(self) -> int:
+        return len(self.geoids)
+
+    def __repr__(self) -> str:
+        return f"<City {self.name}: {len(self)} units>"
+
+    def count(self, group: str) -> Ints:
+        return self.counts[:, self.groups.index(resolve_name(group, self.groups, "group"))]
+
+    def share(self, group: str) -> Floats:
+        """The group's count over the unit's total, and 0 where nobody lives."""
+        return ratio(self.count(group), self.total)
+
+    def take(self, units: Ints) -> "City":
+        """The same city with only these units, given as ascending positions."""
+        if len(units) == len(self):
+            return self
+        return replace(
+            self,
+            geoids=self.geoids[units],
+            unit_names=self.unit_names[units],
+            total=self.total[units],
+            counts=self.counts[units],
+            shapes=self.shapes[units],
+        )
+
+    @cached_property
+    def outlines(self) -> Outlines:
+        return Outlines.of(self.shapes)
+
+    @cached_property
+    def centre(self) -> tuple[float, float]:
+        """Longitude and latitude of the median resident, which an outlying unit hardly moves."""
+        bounds = shapely.bounds(self.shapes)
+        weights = self.total if self.total.any() else np.ones(len(self))
+        middles = (bounds[:, :2] + bounds[:, 2:]) / 2
+        lon, lat = np.quantile(middles, 0.5, axis=0, weights=weights, method="inverted_cdf")
+        return float(lon), float(lat)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that bars depend on. Ids count only through the order they give."""
+        outlines = self.outlines
+        digest = hashlib.sha256(repr((self.groups, len(self), len(outlines.points))).encode())
+        for array in (self.total, self.counts, outlines.points, outlines.start, outlines.unit):
+            digest.update(array.tobytes())
+        return digest.hexdigest()

@@ -1,0 +1,97 @@
+"""A dataset: the units of one or more cities, read from one GeoParquet file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from segtopo.data.city import City
+from segtopo.data.files import Provenance, parquet_file
+from segtopo.data.validation import NOT_GROUPS, check_size, validated
+from segtopo.errors import SegtopoError, resolve_name
+from segtopo.memo import Memo
+from segtopo.output import replacing
+
+
+class Dataset(Mapping[str, City]):
+    """Cities by name, from a frame with `city`, `geoid`, `total`, group counts and shapes.
+
+    `notes` says what was repaired or left out on the way in.
+    """
+
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
+
+    def __init__(self, frame: gpd.GeoDataFrame, title: str = "Untitled data") -> None:
+        self.frame, self.notes = validated(frame)
+        self.provenance = Provenance.from_attrs(frame.attrs, title)
+        self.derived = Memo(16)
+        self.groups = tuple(column for column in self.frame if column not in NOT_GROUPS)
+        geoids, names, shapes = (
+            self.frame[column].to_numpy(dtype=object) for column in ("geoid", "name", "geometry")
+        )
+        total = self.frame["total"].to_numpy(dtype=np.int64)
+        counts = self.frame[list(self.groups)].to_numpy(dtype=np.int64)
+        self._cities = {
+            name: City(
+                name,
+                geoids[rows],
+                names[rows],
+                total[rows],
+                self.groups,
+                counts[rows],
+                shapes[rows],
+            )
+            for name, rows in sorted(self.frame.groupby("city").indices.items())
+        }
+
+    def __getitem__(self, name: str) -> City:
+        return self._cities[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._cities)
+
+    def __len__(self) -> int:
+        return len(self._cities)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.provenance.title}: {len(self)} cities, {len(self.frame)} units>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._cities)
+
+    @cached_property
+    def population(self) -> pd.Series:
+        return self.frame.groupby("city")["total"].sum()
+
+    def city(self, name: str) -> City:
+        """Like `dataset[name]`, but letter case and an unambiguous state may be left out."""
+        return self[resolve_name(name, self._cities, "city")]
+
+    def cities(self, names: Iterable[str] | None = None) -> list[City]:
+        """The named cities, or all of them, each once and in order of name."""
+        chosen = self._cities if names is None else {self.city(name).name for name in names}
+        return [self[name] for name in sorted(chosen)]
+
+    def save(self, path: str | Path) -> None:
+        frame = self.frame.copy()
+        frame.attrs = self.provenance.as_attrs()
+        with replacing(path) as scratch:
+            frame.to_parquet(scratch, compression="zstd")
+
+
+def read_dataset(path: str | Path) -> Dataset:
+    """Read and check a GeoParquet file of units."""
+    with parquet_file(path) as file:
+        if file.is_atlas:
+            raise SegtopoError("it is an atlas, which holds no tracts; this needs a dataset")
+        if b"geo" not in file.metadata:
+            raise SegtopoError("it is a Parquet table with no shapes; a dataset is GeoParquet")
+        check_size(file.parquet.metadata.num_rows)
+        frame = gpd.read_parquet(file.handle)
+        frame.attrs = file.attrs
+        return Dataset(frame, title=Path(path).stem)

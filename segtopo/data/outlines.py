@@ -1,0 +1,59 @@
+"""Polygons as flat arrays of straight segments, and the maps that flatten the globe."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyproj
+import shapely
+
+from segtopo.arrays import Floats, Ints, Shapes
+
+METRES_PER_DEGREE = 111_195.0
+
+
+@dataclass(frozen=True, eq=False)
+class Outlines:
+    """Segment `i` runs from `points[start[i]]` to the next point, round polygon `unit[i]`."""
+
+    points: Floats
+    start: Ints
+    unit: Ints
+
+    @classmethod
+    def of(cls, shapes: Shapes) -> "Outlines":
+        _, points, (ring_starts, *offsets) = shapely.to_ragged_array(shapes, include_z=False)
+        shape_starts = offsets.pop()
+        for inner in (*offsets, ring_starts):
+            shape_starts = inner[shape_starts]
+        unit = np.repeat(np.arange(len(shapes)), np.diff(shape_starts))
+        opens_segment = np.ones(len(points), dtype=bool)
+        opens_segment[ring_starts[1:] - 1] = False
+        start = np.flatnonzero(opens_segment)
+        return cls(points, start, unit[start])
+
+    def projected(self, projection: "EqualArea") -> "Outlines":
+        return replace(self, points=projection.metres(self.points))
+
+
+class EqualArea:
+    """Lambert's azimuthal equal-area projection about one point."""
+
+    def __init__(self, lon: float, lat: float) -> None:
+        self._transformer = pyproj.Transformer.from_pipeline(
+            f"+proj=laea +lon_0={lon!r} +lat_0={lat!r} +ellps=WGS84"
+        )
+
+    def metres(self, degrees: Floats) -> Floats:
+        return np.column_stack(self._transformer.transform(*degrees.T.copy()))
+
+
+def flattened(degrees: Floats, centre: tuple[float, float]) -> Floats:
+    """Rough metres east and north of `centre`. Unlike a projection, it keeps lines straight."""
+    east = (degrees[:, 0] - centre[0] + 180) % 360 - 180
+    north = degrees[:, 1] - centre[1]
+    return np.column_stack([east * np.cos(np.radians(centre[1])), north]) * METRES_PER_DEGREE
+
+
+def whole_degrees(centre: tuple[float, float]) -> tuple[float, float]:
+    """An origin that stays put when a city gains or loses a unit."""
+    return float(round(centre[0])), float(round(centre[1]))

@@ -1,0 +1,92 @@
+"""Laying cities and states out flat, with Alaska, Hawaii and Puerto Rico drawn beside the rest."""
+
+import json
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from segtopo.arrays import Floats
+from segtopo.data.samples import STATE_OUTLINES
+
+# The layout fills a box this wide and high, centred on the origin.
+WIDTH, HEIGHT = 3.2, 2.0
+_NUDGE_LIMIT = 300
+
+
+class _Panel(NamedTuple):
+    box: tuple[float, float, float, float]  # west, south, east, north
+    origin: tuple[float, float]
+    parallels: tuple[float, float]
+    scale: float
+    shift: tuple[float, float]
+
+
+_PANELS = (
+    _Panel((-126, 24, -66, 50), (-96, 38), (29.5, 45.5), 1.0, (0, 0)),
+    _Panel((-190, 50, -129, 72), (-154, 60), (55, 65), 0.35, (-0.295, -0.190)),
+    _Panel((-179, 18, -154, 29), (-157, 20), (8, 18), 1.0, (-0.175, -0.205)),
+    _Panel((-68, 17, -64, 19), (-66, 18), (8, 18), 1.0, (0.335, -0.205)),
+)
+
+
+class Layout(NamedTuple):
+    dots: Floats
+    radius: float
+    states: list[Floats]
+
+
+def lay_out(degrees: Floats) -> Layout:
+    """Places for these cities, close up if they lie in one corner of the country."""
+    dots, states = _composite(degrees), _states()
+    if np.isnan(dots).any():
+        dots, states = degrees * (np.cos(np.radians(np.median(degrees[:, 1]))), 1), []
+    low, high = dots.min(axis=0), dots.max(axis=0)
+    if states and (high - low).max() > 0.3:
+        everything = np.concatenate(states)
+        low, high, margin = everything.min(axis=0), everything.max(axis=0), 1.04
+    else:
+        margin = 1.35
+    zoom = ((WIDTH, HEIGHT) / np.maximum(high - low, 0.05) / margin).min()
+    middle = (low + high) / 2
+    radius = 0.036 * min(1.0, (150 / len(dots)) ** 0.5)
+    dots = _nudged_apart((dots - middle) * zoom, radius)
+    return Layout(dots, radius, [(ring - middle) * zoom for ring in states])
+
+
+def _composite(degrees: Floats) -> Floats:
+    """Albers' equal-area conic, in Earth radii, and NaN outside the United States."""
+    lon, lat = np.where(degrees[:, 0] > 0, degrees[:, 0] - 360, degrees[:, 0]), degrees[:, 1]
+    flat = np.full(degrees.shape, np.nan)
+    for (west, south, east, north), origin, parallels, scale, shift in _PANELS:
+        inside = (west <= lon) & (lon <= east) & (south <= lat) & (lat <= north)
+        first, second = np.sin(np.radians(parallels))
+        cone = (first + second) / 2
+        sines = np.sin(np.radians(np.append(lat[inside], origin[1])))
+        radii = np.sqrt(1 + first * second - 2 * cone * sines) / cone
+        angle = cone * np.radians(lon[inside] - origin[0])
+        panel = np.column_stack(
+            [radii[:-1] * np.sin(angle), radii[-1] - radii[:-1] * np.cos(angle)]
+        )
+        flat[inside] = panel * scale + shift
+    return flat
+
+
+@cache
+def _states() -> list[Floats]:
+    return [_composite(np.array(part["ring"])) for part in json.loads(STATE_OUTLINES.read_text())]
+
+
+def _nudged_apart(dots: Floats, radius: float) -> Floats:
+    """Neighbouring cities pushed just far enough apart that each can be seen and clicked."""
+    if len(dots) > _NUDGE_LIMIT:
+        return dots
+    points = dots @ (1, 1j) + 1e-3 * radius * np.exp(2.4j * np.arange(len(dots)))
+    for _ in range(60):
+        apart = points[:, None] - points
+        first, second = np.nonzero(np.abs(apart) < 1.9 * radius)
+        if len(first) == len(points):
+            break
+        between = apart[first, second]
+        np.add.at(points, first, np.sign(between) * (2 * radius - np.abs(between)) / 2)
+    return np.column_stack([points.real, points.imag])

@@ -1,0 +1,37 @@
+"""Colours that colour-blind readers can tell apart, none of them a skin tone."""
+
+import numpy as np
+
+from segtopo.arrays import Floats, Ints
+
+# After Okabe and Ito, and Paul Tol. Dots and chips also carry the cluster's number.
+CLUSTERS = (
+    "#0072b2", "#e69f00", "#007f5f", "#cc79a7", "#56b4e9",
+    "#b84a00", "#6a4bc4", "#e8d93a", "#882255", "#99ddcc",
+)  # fmt: skip
+NEUTRAL = "#8a93a0"
+
+# ColorBrewer's YlGnBu, from white; and its PRGn, for values on either side of zero.
+SEQUENTIAL = ("#ffffff", "#edf8b1", "#7fcdbb", "#1d91c0", "#253494", "#081d58")
+DIVERGING = ("#9970ab", "#e7d4e8", "#f7f7f7", "#d9f0d3", "#5aae61")
+
+
+def cluster_colour(cluster: int) -> str:
+    return CLUSTERS[(cluster - 1) % len(CLUSTERS)]
+
+
+def rgb(colour: str) -> list[int]:
+    return list(bytes.fromhex(colour[1:]))
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever has more contrast with `colour`."""
+    luminance = (np.array(rgb(colour)) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722)
+    return "#000000" if luminance > 0.18 else "#ffffff"
+
+
+def ramp(colours: tuple[str, ...], positions: Floats) -> Ints:
+    """Red, green and blue at each position from 0 to 1 along the colours."""
+    stops, channels = np.linspace(0, 1, len(colours)), np.array([rgb(each) for each in colours]).T
+    mixed = [np.interp(positions, stops, channel) for channel in channels]
+    return np.stack(mixed, axis=-1).round().astype(np.uint8)

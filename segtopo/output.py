@@ -1,0 +1,40 @@
+"""Writing results: files that appear whole or not at all, and CSV whose text stays text."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from segtopo.errors import SegtopoError
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` only if the block finishes."""
+    path = Path(path)
+    scratch = path.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        scratch.touch()
+        try:
+            yield scratch
+            os.replace(scratch, path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise SegtopoError(f"{path}: cannot be written: {error.strerror or error}") from error
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """The table as CSV. Text that a spreadsheet would run as a formula gets a leading quote."""
+    table = table.copy()
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        table[column] = _defused(table[column].astype("str"))
+    table.columns = pd.Index(_defused(table.columns.to_series().astype("str")))
+    return str(table.to_csv(index=False, lineterminator="\n", float_format="%.12g"))
+
+
+def _defused(text: pd.Series) -> pd.Series:
+    return text.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)

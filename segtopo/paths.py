@@ -1,0 +1,22 @@
+"""Where things are, in a checkout and in an installed copy."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE = Path(__file__).resolve().parent
+BUNDLED = PACKAGE / "data" / "bundled"
+
+# The wheel carries app.py, pages/ and .streamlit/ inside the package.
+_INSTALLED = (PACKAGE / "app" / "app.py").exists()
+APP = PACKAGE / "app" if _INSTALLED else PACKAGE.parent
+
+# Files that the app opens at its start, separated as in PATH. `segtopo --data` sets it.
+DATA_FILES_VARIABLE = "SEGTOPO_DATA"
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("SEGTOPO_CACHE"):
+        return Path(chosen).expanduser()
+    return platformdirs.user_cache_path("segtopo") if _INSTALLED else APP / "cache"

@@ -1,0 +1,1 @@
+"""From a city's units to bars that know where they are."""

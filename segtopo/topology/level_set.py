@@ -1,0 +1,189 @@
+"""The level-set filtration: a front moves outward from the units where a group is the majority.
+
+The level-set equation at unit speed is solved exactly by the distance to those units.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from segtopo.arrays import Bools, Floats, Ints
+from segtopo.data.city import City
+from segtopo.settings import Method
+from segtopo.topology.distance import nearest_labels, squared_distances
+from segtopo.topology.filtration import Filtration
+from segtopo.topology.raster import PIXEL_METRES, Raster, metric_raster, paper_raster
+from segtopo.topology.records import NOWHERE
+from segtopo.topology.sweep import Neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """Which pixels are vertices, how they connect, and how distance becomes height."""
+
+    stride: int
+    horizon: int
+    joins: list[tuple[int, int]]
+    escapes: list[tuple[int, int]]
+    heights: Floats
+    level_of_squared_distance: Ints
+    shortest: float
+
+
+_SQUARES = [(0, 1), (1, 0)]
+_TRIANGLES = [*_SQUARES, (1, 1)]
+_KM = PIXEL_METRES / 1000
+
+PAPER = Lattice(
+    stride=5,
+    horizon=20,
+    joins=_TRIANGLES,
+    escapes=_TRIANGLES,
+    heights=np.arange(41) / 2,
+    level_of_squared_distance=np.ceil(2 * np.sqrt(np.arange(20**2 + 2))).astype(np.int32),
+    shortest=0.0,
+)
+COMPARABLE = Lattice(
+    stride=1,
+    horizon=50,
+    joins=_SQUARES,
+    escapes=[*_TRIANGLES, (1, -1)],
+    heights=np.sqrt(np.arange(50**2 + 1)) * _KM,
+    level_of_squared_distance=np.arange(50**2 + 2, dtype=np.int32),
+    shortest=_KM,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class LevelSetSpace:
+    raster: Raster
+    lattice: Lattice
+    majority: int
+
+    @classmethod
+    def of(cls, city: City, method: Method) -> "LevelSetSpace":
+        if method.preset == "paper":
+            return cls(paper_raster(city), PAPER, method.majority)
+        raster = metric_raster(city)
+        # A unit too small to hold a pixel's centre still starts a front, from the pixel it is in.
+        small = np.flatnonzero(raster.anchors == NOWHERE)
+        inside = shapely.get_coordinates(shapely.point_on_surface(city.shapes[small]))
+        column, row = raster.grid.positions(raster.grid.projection.metres(inside)).astype(int).T
+        raster.anchors[small] = np.ravel_multi_index((row, column), raster.grid.shape, mode="clip")
+        return cls(raster, COMPARABLE, method.majority)
+
+    @cached_property
+    def _unit_boxes(self) -> Ints:
+        """Each unit's first and last row and column."""
+        labels, anchors = self.raster.labels, self.raster.anchors
+        boxes = np.tile(np.column_stack(np.divmod(anchors, labels.shape[1])), 2)
+        padded = np.pad(labels, ((0, 0), (1, 1)), constant_values=NOWHERE)
+        at_edge = (labels != padded[:, :-2]) | (labels != padded[:, 2:])
+        row, column = np.nonzero(at_edge & (labels != NOWHERE))
+        for axis, values in enumerate((row, column)):
+            np.minimum.at(boxes[:, axis], labels[row, column], values)
+            np.maximum.at(boxes[:, axis + 2], labels[row, column], values)
+        return boxes
+
+    def _window(self, seeded: Bools) -> tuple[int, int, int, int]:
+        """The rows and columns to sweep. Nothing is born or dies beyond the seeds' own box."""
+        if self.lattice.stride > 1:
+            return 0, 0, *self.raster.grid.shape
+        if not seeded.any():
+            return 0, 0, 1, 1
+        boxes = self._unit_boxes[seeded]
+        return (*boxes[:, :2].min(axis=0).tolist(), *(boxes[:, 2:].max(axis=0) + 1).tolist())
+
+    def filtration(self, count: Ints, total: Ints) -> "Front":
+        lattice, anchors = self.lattice, self.raster.anchors
+        seeded = (total > 0) & (100 * count >= self.majority * total) & (anchors != NOWHERE)
+        top, left, bottom, right = self._window(seeded)
+        labels = self.raster.labels[top:bottom, left:right].copy()
+        row, column = np.divmod(anchors, self.raster.grid.shape[1])
+        placed = (top <= row) & (row < bottom) & (left <= column) & (column < right)
+        row, column = row - top, column - left
+        labels[row[seeded], column[seeded]] = np.flatnonzero(seeded)
+
+        seeds = np.append(seeded, False).take(labels)
+        squared = squared_distances(seeds, lattice.horizon, lattice.stride)
+        shape = (squared.shape[0] + 2, squared.shape[1] + 2)
+        levels = np.full(shape, len(lattice.heights) + 1, dtype=np.int32)
+        levels[1:-1, 1:-1] = lattice.level_of_squared_distance.take(squared)
+        units = np.full(shape, NOWHERE, dtype=np.int32)
+        units[1:-1, 1:-1] = labels[:: lattice.stride, :: lattice.stride]
+        return Front(
+            levels=levels.ravel(),
+            heights=lattice.heights,
+            cap=float(lattice.heights[-1]),
+            units=units.ravel(),
+            people=total,
+            joins=Neighbours.on_grid(shape[1], lattice.joins),
+            escapes=Neighbours.on_grid(shape[1], lattice.escapes),
+            shortest=lattice.shortest,
+            space=self,
+            shape=shape,
+            corner=(top, left),
+            labels=labels,
+            seeded=seeded,
+            homes=np.where(placed, _nearest_vertex(row, column, shape, lattice.stride), NOWHERE),
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Front(Filtration):
+    """Cells are the lattice's vertices, framed by a margin of outside. `people` is by unit."""
+
+    space: LevelSetSpace
+    shape: tuple[int, int]
+    corner: tuple[int, int]  # of the swept window, in the raster
+    labels: Ints  # the window's pixels
+    seeded: Bools
+    homes: Ints  # the vertex nearest to each unit's anchor, or NOWHERE
+
+    def _members(self, dim: int) -> Bools:
+        """An enclave is made of majority units, and a hole of the others."""
+        return self.seeded if dim == 0 else ~self.seeded
+
+    def people_for(self, dim: int) -> Ints:
+        people = np.zeros(len(self.levels), dtype=np.int64)
+        counted = self._members(dim) & (self.homes != NOWHERE)
+        np.add.at(people, self.homes[counted], self.people[counted])
+        return people
+
+    def _pixels(self, cells: Ints) -> tuple[Ints, Ints]:
+        row, column = np.divmod(cells.astype(np.int64), self.shape[1])
+        return (row - 1) * self.space.lattice.stride, (column - 1) * self.space.lattice.stride
+
+    def units_at(self, cells: Ints) -> Ints:
+        return nearest_labels(self.labels, *self._pixels(cells), self.space.lattice.horizon)
+
+    def units_in(self, cells: Ints, dim: int) -> Ints:
+        """The members with a pixel whose nearest vertex is one of `cells`."""
+        inside = np.zeros(len(self.levels), dtype=bool)
+        inside[cells] = True
+        found = np.append(inside[self.homes] & (self.homes != NOWHERE), False)
+        if self.space.lattice.stride == 1:
+            found[self.units[cells]] = True
+        else:
+            found[self.labels[inside[self._vertex_of_pixel]]] = True
+        return np.flatnonzero(found[:-1] & self._members(dim))
+
+    @cached_property
+    def _vertex_of_pixel(self) -> Ints:
+        row, column = np.indices(self.labels.shape)
+        return _nearest_vertex(row, column, self.shape, self.space.lattice.stride)
+
+    def metres(self, cells: Ints) -> Floats:
+        """Where these vertices are, in the projection of the space's raster."""
+        grid = self.space.raster.grid
+        row, column = self._pixels(cells)
+        positions = np.column_stack([column + self.corner[1], row + self.corner[0]]) + 0.5
+        return np.asarray(positions * (grid.pixel, -grid.pixel) + (grid.left, grid.top))
+
+
+def _nearest_vertex(row: Ints, column: Ints, shape: tuple[int, int], stride: int) -> Ints:
+    down = np.minimum((row + stride // 2) // stride + 1, shape[0] - 2)
+    across = np.minimum((column + stride // 2) // stride + 1, shape[1] - 2)
+    return np.asarray(down * shape[1] + across)

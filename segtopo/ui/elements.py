@@ -1,0 +1,58 @@
+"""Charts, tabs, downloads and credits, drawn the same way on every page."""
+
+import re
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from segtopo.data.library import Source
+from segtopo.output import to_csv
+from segtopo.ui import shell, state
+
+_CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
+
+
+def chart(figure: go.Figure, alt: str, key: str) -> None:
+    st.plotly_chart(figure, alt=alt, key=key, config=_CHART_CONFIG)
+
+
+def tabs(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
+    """Tabs by their name in the URL, each with its label and what draws it. One is drawn."""
+    names = {label: name for name, (label, _) in views.items()}
+    label, draw = views[state.one("tab", list(views), next(iter(views)))]
+    key = f"tabs {' '.join(views)}"
+    drawn = st.tabs(list(names), **state.bound(key, label, lambda picked: {"tab": names[picked]}))
+    with drawn[list(names).index(label)], shell.explained():
+        draw()
+
+
+def file_name(*parts: object, suffix: str) -> str:
+    return (
+        "-".join(re.findall(r"\w+", " ".join(map(str, ("segtopo", *parts))).lower()))[:120] + suffix
+    )
+
+
+def download(label: str, name: str, make: Callable[[], str | bytes]) -> None:
+    """A button whose file is made only when it is pressed."""
+    st.download_button(
+        label, make, name, on_click="ignore", icon=":material/download:", key=f"get {name}"
+    )
+
+
+def download_table(
+    label: str, name: str, make: Callable[[], pd.DataFrame], **settings: object
+) -> None:
+    """A table as CSV, with a column for each of the settings that made it."""
+    # The byte-order mark lets a spreadsheet read names that are not ASCII.
+    download(
+        label,
+        file_name(name, suffix=".csv"),
+        lambda: to_csv(make().assign(**settings)).encode("utf-8-sig"),
+    )
+
+
+def credit(source: Source, more: str = "") -> None:
+    provenance = source.provenance
+    st.caption(shell.plain(f"Data: {provenance.title}. {provenance.source} {more}"))

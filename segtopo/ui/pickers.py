@@ -1,0 +1,163 @@
+"""The pickers, and so the names in the URL, that every page shares.
+
+`side` tells apart two sets of pickers on one page; it ends each name in the URL.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from segtopo import settings
+from segtopo.data import library
+from segtopo.data.library import Source
+from segtopo.data.selection import SIZES, areas_of, select_cities
+from segtopo.data.states import STATES
+from segtopo.figures import words
+from segtopo.settings import DEFAULTS, GROUP_SHORTCUTS, Settings
+from segtopo.ui import shell, state
+
+Option = TypeVar("Option")
+
+LARGEST_K = 10
+
+
+def select(
+    label: str,
+    name: str,
+    options: Sequence[Option],
+    default: Option | None = None,
+    text: Callable[[Option], str] = str,
+    changes: Callable[[Any], Mapping[str, object]] | None = None,
+    help: str | None = None,
+) -> Option:
+    value = state.one(name, options, options[0] if default is None else default)
+    st.selectbox(label, options, format_func=text, help=help, **state.bound(name, value, changes))
+    return value
+
+
+def switch(
+    label: str,
+    name: str,
+    options: Sequence[Option],
+    default: Option | None = None,
+    text: Callable[[Option], str] = str,
+    help: str | None = None,
+) -> Option:
+    value = state.one(name, options, options[0] if default is None else default)
+    st.segmented_control(
+        label,
+        options,
+        required=True,
+        format_func=lambda option: shell.plain(text(option)),
+        help=help,
+        width="stretch",
+        **state.bound(name, value),
+    )
+    return value
+
+
+def number(
+    label: str,
+    name: str,
+    low: int,
+    high: int,
+    default: int,
+    help: str | None = None,
+    form: str = "%d",
+) -> int:
+    value = state.one(name, range(low, high + 1), default)
+    st.slider(label, low, high, format=form, help=help, **state.bound(name, value))
+    return value
+
+
+def source(side: str = "") -> Source:
+    everything = library.sources()
+    labels = {each.family: each.label for each in everything}
+    family = select("Data", "data", list(labels), text=labels.__getitem__, help=words.HELP["data"])
+    by_year = {each.year: each for each in everything if each.family == family}
+    years = sorted(by_year, key=lambda year: -(year or 0))
+    if len(years) == 1:
+        return by_year[years[0]]
+    return by_year[switch("Year", f"year{side}", years, help=words.HELP["year"])]
+
+
+def groups(available: Sequence[str], side: str = "") -> list[str]:
+    name = f"groups{side}"
+    chosen = state.many(name, available) or list(settings.default_groups(available))
+    st.pills(
+        "Groups",
+        available,
+        selection_mode="multi",
+        format_func=lambda group: shell.plain(words.group_name(group)),
+        help=words.HELP["groups"],
+        **state.bound(name, chosen, lambda picked: {name: picked or chosen}),
+    )
+    if shortcuts := {
+        key: each for key, each in GROUP_SHORTCUTS.items() if set(each) <= set(available)
+    }:
+        current = next((key for key, each in shortcuts.items() if set(each) == set(chosen)), None)
+        st.segmented_control(
+            "Shortcuts for groups",
+            list(shortcuts),
+            label_visibility="collapsed",
+            width="stretch",
+            **state.bound(
+                f"shortcut{side}", current, lambda key: {name: shortcuts.get(key, chosen)}
+            ),
+        )
+    return chosen
+
+
+def method(groups: Sequence[str] | None = None, side: str = "") -> Settings:
+    filtration = select(
+        "What is measured (filtration)",
+        f"filtration{side}",
+        settings.FILTRATIONS,
+        DEFAULTS.filtration,
+        words.FILTRATIONS.__getitem__,
+        help=words.HELP["filtration"],
+    )
+    majority = settings.DEFAULT_MAJORITY
+    if filtration == "level-set":
+        majority = number(
+            "Majority share", f"majority{side}", 1, 100, majority, words.HELP["majority"], "%d%%"
+        )
+    preset = switch(
+        "Recipe (preset)",
+        f"preset{side}",
+        settings.PRESETS,
+        text=words.PRESETS.__getitem__,
+        help=words.HELP["preset"],
+    )
+    return Settings(filtration, preset, groups, majority)
+
+
+def k(side: str = "") -> int:
+    return number(
+        "Number of clusters (K)", f"k{side}", 1, LARGEST_K, settings.DEFAULT_K, words.HELP["k"]
+    )
+
+
+def cities(population: pd.Series) -> list[str]:
+    names = list(population.index)
+    areas = areas_of(names)
+    chosen_areas, named = state.many("area", areas), state.many("cities", names)
+    if areas:
+        st.multiselect(
+            "Region or state",
+            areas,
+            format_func=lambda area: STATES[area].name if area in STATES else area,
+            placeholder="Everywhere",
+            **state.bound("area", chosen_areas),
+        )
+    size = select("Population", "size", list(SIZES), text=words.SIZES.__getitem__)
+    st.multiselect(
+        "Cities by name",
+        names,
+        placeholder="All",
+        help=words.HELP["cities"],
+        **state.bound("cities", named),
+    )
+    return select_cities(population, chosen_areas, size, named)

@@ -1,0 +1,88 @@
+"""The frame of every page. Each page opens it for itself, so that a direct link works."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+
+import streamlit as st
+
+from segtopo.errors import NeedsUnitsError, SegtopoError
+from segtopo.figures import words
+from segtopo.paths import PACKAGE
+from segtopo.progress import Progress
+from segtopo.ui import state
+
+PAGES = {
+    "Clusters": ("app.py", "bubble_chart"),
+    "Data": ("pages/Data.py", "database"),
+}
+
+_SLOW_SECONDS = 0.25
+
+
+@contextmanager
+def page(name: str) -> Iterator[None]:
+    st.set_page_config(f"{name} · segtopo", str(PACKAGE / "ui" / "icon.svg"), layout="wide")
+    state.synchronise()
+    st.html(_styles())
+    with st.container(horizontal=True, key="navigation", gap="xsmall"):
+        for other in PAGES:
+            link(other, other, {"tab": None})
+    with explained():
+        yield
+
+
+def link(to: str, label: str, changes: Mapping[str, object]) -> None:
+    """A link to a page that takes the visitor's choices along."""
+    script, icon = PAGES[to]
+    st.page_link(
+        script, label=plain(label), icon=f":material/{icon}:", query_params=state.changed(changes)
+    )
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show why something cannot be drawn, in place of it."""
+    try:
+        yield
+    except NeedsUnitsError as error:
+        st.info(plain(words.sentence(str(error))), icon=":material/map:")
+        link("Data", "How to get the tracts", {"tab": None})
+    except SegtopoError as error:
+        st.warning(plain(words.sentence(str(error))))
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar that appears only once the work proves slow."""
+    place, shown = st.empty(), time.monotonic()
+
+    def advance(done: int, total: int) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > _SLOW_SECONDS:
+            shown = time.monotonic()
+            place.progress(min(done / max(total, 1), 1.0), f"{label}: {done:,} of {total:,}")
+
+    try:
+        yield advance
+    finally:
+        place.empty()
+
+
+def plain(text: object) -> str:
+    """Text that Streamlit's Markdown shows as typed."""
+    escaped = re.sub(r"([!#$&*+<>\[\\\]_`|~=-])", r"\\\1", " ".join(str(text).split()))
+    # Emoji codes and bare addresses are found after unescaping, so a word joiner breaks them up.
+    return re.sub(r"(:|@|(?<=www)\.)(?=\S)", "\u2060\\1\u2060", escaped)
+
+
+def dark() -> bool:
+    return st.context.theme.type == "dark"
+
+
+@cache
+def _styles() -> str:
+    sheets = (PACKAGE / "figures" / "style.css", PACKAGE / "ui" / "page.css")
+    return f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>"

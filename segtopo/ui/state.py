@@ -1,0 +1,76 @@
+"""The visitor's choices. They live in the URL, and follow the visitor from page to page.
+
+Streamlit's own binding would put a widget's label in the URL, so rewording a label would break
+saved links. Here the URL holds the same short names as the command line.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+Option = TypeVar("Option")
+Choices = dict[str, list[str]]
+
+_CHOICES, _CHANGED = "choices", "choices changed"
+
+
+def choices() -> Choices:
+    found: Choices = st.session_state.setdefault(_CHOICES, {})
+    return found
+
+
+def synchronise() -> None:
+    """After a click the URL follows the choices. After a link or a reload they follow the URL."""
+    in_url = {name: st.query_params.get_all(name) for name in st.query_params}
+    if not st.session_state.pop(_CHANGED, False):
+        st.session_state[_CHOICES] = in_url
+    elif in_url != choices():
+        st.query_params.from_dict(choices())
+
+
+def changed(changes: Mapping[str, object]) -> Choices:
+    """The present choices with these made instead. None, or an empty list, removes one."""
+    merged = choices() | {
+        name: [
+            str(each)
+            for each in (value if isinstance(value, list | tuple) else [value])
+            if each is not None
+        ]
+        for name, value in changes.items()
+    }
+    return {name: values for name, values in merged.items() if values}
+
+
+def choose(changes: Mapping[str, object]) -> None:
+    """Make choices from a callback."""
+    st.session_state[_CHOICES] = changed(changes)
+    st.session_state[_CHANGED] = True
+
+
+def text(name: str) -> str | None:
+    return next(iter(choices().get(name, [])), None)
+
+
+def many(name: str, options: Sequence[Option]) -> list[Option]:
+    """The options that are chosen. Anything else in the URL is passed over."""
+    by_text = {str(option): option for option in options}
+    return [by_text[each] for each in dict.fromkeys(choices().get(name, [])) if each in by_text]
+
+
+def one(name: str, options: Sequence[Option], default: Option) -> Option:
+    return next(iter(many(name, options)), default)
+
+
+def bound(
+    name: str, value: object, changes: Callable[[Any], Mapping[str, object]] | None = None
+) -> dict[str, Any]:
+    """Arguments that make a widget show `value`, and make `changes` when the visitor moves it."""
+    if name not in st.session_state or st.session_state[name] != value:
+        st.session_state[name] = value
+
+    def on_change() -> None:
+        picked = st.session_state[name]
+        choose(changes(picked) if changes else {name: picked})
+
+    return {"key": name, "on_change": on_change}

@@ -1,0 +1,137 @@
+import io
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import segtopo
+from segtopo import Settings
+from segtopo.figures import palette
+from segtopo.paths import APP
+from tests.browser.driver import accepts, free_port, running
+
+
+def map_pixels(visitor):
+    visitor.page.mouse.move(0, 0)
+    shot = visitor.page.get_by_test_id("stDeckGlJsonChart").first.screenshot()
+    return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB"))
+
+
+def painted_map(visitor, unlike=None):
+    for _ in range(40):
+        pixels = map_pixels(visitor)
+        has_dots = (pixels == palette.rgb(palette.cluster_colour(1))).all(axis=-1).sum() > 10
+        if has_dots and not np.array_equal(pixels, unlike):
+            return pixels
+        visitor.page.wait_for_timeout(250)
+    raise AssertionError("the map was not painted afresh")
+
+
+def medoids(visitor):
+    return visitor.page.locator(".image-row img").evaluate_all("all => all.map(each => each.src)")
+
+
+def expect_medoids(visitor, clustering):
+    names = [f"{number} {name}" for number, name in enumerate(clustering.medoids, start=1)]
+    expect(visitor.page.locator(".image-row > b")).to_have_text(names)
+
+
+def test_each_picker_redraws_the_map_and_the_medoids_and_is_kept_in_the_url(visit, server):
+    visitor = visit(server)
+    visitor.sees("112 cities")
+    expect_medoids(visitor, segtopo.cluster(segtopo.starter_atlas()))
+    changes = [
+        (visitor.press, "year", "2010"),
+        (visitor.press, "shortcut", "WB"),
+        (visitor.press, "groups", "Hispanic"),
+        (visitor.select, "filtration", "Peaks only"),
+        (visitor.press, "preset", "As published"),
+        (visitor.slide, "k", -1),
+        (visitor.select, "area", "Texas"),
+        (visitor.select, "size", "500,000 to 1 million"),
+    ]
+    for act, key, value in changes:
+        before = painted_map(visitor), medoids(visitor)
+        act(key, value)
+        painted_map(visitor, unlike=before[0])
+        assert medoids(visitor) != before[1], key
+    before = painted_map(visitor), medoids(visitor)
+    visitor.select("cities", "New York, NY")
+    painted_map(visitor, unlike=before[0])
+    assert medoids(visitor) != before[1]
+    assert visitor.query == {
+        "year": ["2010"],
+        "groups": ["white", "black", "hispanic"],
+        "filtration": ["graph"],
+        "preset": ["paper"],
+        "k": ["3"],
+        "area": ["TX"],
+        "size": ["large"],
+        "cities": ["New York, NY"],
+    }
+    assert medoids(visit(visitor.page.url)) == medoids(visitor)
+
+
+def test_the_back_button_undoes_a_choice(visit, server):
+    visitor = visit(server)
+    visitor.press("year", "2010")
+    expect_medoids(visitor, segtopo.cluster(segtopo.starter_atlas(2010)))
+    visitor.page.go_back()
+    expect_medoids(visitor, segtopo.cluster(segtopo.starter_atlas(2020)))
+
+
+@pytest.mark.parametrize("width", [1440, 390])
+def test_alaska_and_hawaii_are_in_view(visit, server, width):
+    pixels = painted_map(visit(server, width=width))
+    rows, columns, _ = pixels.shape
+    assert columns <= width
+    clustering = segtopo.cluster(segtopo.starter_atlas())
+    corner = pixels[int(0.8 * rows) :, : int(0.36 * columns)]
+    for city in ("Anchorage, AK", "Honolulu, HI"):
+        colour = palette.rgb(palette.cluster_colour(clustering.labels[city]))
+        assert (corner == colour).all(axis=-1).any()
+
+
+def test_tabs_marks_and_download(visit, server):
+    visitor = visit(f"{server}/?filtration=level-set&groups=black&k=junk")
+    visitor.sees("with no majority tract")
+    visitor.sees("Explained")
+    visitor.tab("How many clusters?")
+    visitor.sees("the mean silhouette is")
+    visitor.tab("How firm are they?")
+    visitor.sees("adjusted Rand index")
+    table = pd.read_csv(visitor.download("Clusters as CSV").path())
+    expected = segtopo.cluster(segtopo.starter_atlas(), Settings("level-set", groups=["black"]))
+    assert table["medoid"].dropna().tolist() == expected.table()["medoid"].dropna().tolist()
+    assert set(table["filtration"]) == {"level-set"}
+
+
+def test_the_starter_atlas_says_when_it_needs_the_tracts(visit, server):
+    visit(f"{server}/?filtration=level-set&majority=40").sees("needs the tracts")
+
+
+def test_a_full_dataset_serves_any_setting(visit, full_server, cities_2020):
+    visitor = visit(f"{full_server}/?filtration=level-set&majority=40")
+    expect_medoids(visitor, segtopo.cluster(cities_2020, Settings("level-set", majority=40)))
+
+
+def test_the_new_york_sample_is_a_view_of_its_own(visit, server):
+    visitor = visit(server)
+    visitor.select("data", "New York boroughs")
+    visitor.sees("6 cities")
+    expect(visitor.page.locator(".cards")).not_to_contain_text("New York, NY")
+
+
+def test_the_server_listens_on_loopback_unless_told_otherwise(browser):
+    """127.0.0.2 is this machine too, and only a server on every interface or on it answers there."""
+    port = free_port()
+    ours = [sys.executable, "-m", "segtopo", "--no-browser", "--port", port]
+    theirs = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+    for command in (ours, [*theirs, f"--server.port={port}"]):
+        with running(command, port, folder=APP):
+            assert not accepts("127.0.0.2", port)
+    with running([*ours, "--host", "127.0.0.2"], port, host="127.0.0.2"):
+        assert not accepts("127.0.0.1", port)

@@ -1,0 +1,55 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import segtopo
+from segtopo.cli import main
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEGTOPO_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("SEGTOPO_HOME", str(tmp_path_factory.mktemp("home")))
+        for name in ("SEGTOPO_DATA", "CENSUS_API_KEY", "SEGTOPO_CENSUS_MIRROR"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not os.environ.get("SEGTOPO_TEST_DATA"):
+        pytest.skip("SEGTOPO_TEST_DATA does not name a folder of real tracts")
+    return Path(os.environ["SEGTOPO_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def cities_2020(real_data):
+    return segtopo.read_dataset(real_data / "cities-2020.parquet")
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command in this process. Returns its exit code, output and messages."""
+
+    def run_command(*words):
+        try:
+            code = main([str(word) for word in words])
+        except SystemExit as stop:
+            code = stop.code
+        return code, *capsys.readouterr()
+
+    return run_command

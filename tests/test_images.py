@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from persim import PersistenceImager
+from scipy.spatial.distance import pdist, squareform
+
+import segtopo
+from segtopo import Settings
+from segtopo.compare.vectors import image_distances
+from tests.invented import METHODS, several
+
+# Pixels, extent, standard deviation and what bars are multiplied by, as the methods page has them.
+GRIDS = {
+    ("level-set", "paper"): (20, 20, 1, 1),
+    ("level-set", "comparable"): (20, 5, 0.25, 1),
+    ("cubical", "paper"): (100, 100, 5, 1),
+    ("cubical", "comparable"): (100, 100, 5, 1),
+    ("graph", "paper"): (100, 100, 5, 100),
+    ("graph", "comparable"): (100, 100, 5, 100),
+}
+
+
+def persim_image(points, filtration, preset):
+    pixels, extent, deviation, stretch = GRIDS[filtration, preset]
+    imager = PersistenceImager(
+        (0, extent), (0, extent), extent / pixels, kernel_params={"sigma": deviation**2}
+    )
+    return imager.transform(points * stretch) if len(points) else np.zeros((pixels, pixels))
+
+
+@pytest.mark.parametrize(("filtration", "preset"), METHODS)
+@pytest.mark.parametrize("bars", [0, 1, 7, 40])
+def test_images_equal_persim(filtration, preset, bars):
+    method = Settings(filtration, preset).method
+    points = np.sort(np.random.default_rng(bars).uniform(0, method.cap, (bars, 2)))
+    expected = persim_image(points, filtration, preset)
+    np.testing.assert_allclose(segtopo.persistence_image(points, method), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize(("filtration", "preset"), METHODS)
+@pytest.mark.parametrize("scale", ["hellinger", "none"])
+def test_distances_are_euclidean_between_joined_images(filtration, preset, scale):
+    dataset, settings = segtopo.Dataset(several(5)), Settings(filtration, preset, scale=scale)
+
+    def vector(city):
+        images = np.array(
+            [
+                [persim_image(each.points(dim), filtration, preset).clip(0) for dim in (0, 1)]
+                for each in segtopo.diagrams(city, settings).values()
+            ]
+        )
+        if scale == "none":
+            return images.ravel()
+        sums = (
+            images.sum(axis=(1, 2, 3), keepdims=True) if filtration == "level-set" else images.sum()
+        )
+        return np.sqrt(images / sums).ravel()
+
+    expected = squareform(pdist([vector(city) for city in dataset.values()]))
+    found = image_distances(segtopo.build_atlas(dataset, [settings]), settings)
+    np.testing.assert_allclose(found, expected, atol=1e-6)

@@ -1,0 +1,93 @@
+"""Figures worked out by separate code, and the papers' own libraries, on real tracts."""
+
+import os
+
+import numpy as np
+import pytest
+
+import segtopo
+from segtopo import Settings
+from segtopo.topology.borders import borders
+from tests import oracles
+from tests.invented import METHODS, intervals, located
+from tests.reference import client
+
+EXPECTED = {
+    "Chicago, IL": (
+        797,
+        1875,
+        89,
+        6.1797,
+        [(0.0261, 1), (0.0611, 0.8480), (0.3994, 0.9886)],
+        81.27,
+        73.20,
+    ),
+    "Milwaukee, WI": (210, 492, 21, 1.7701, [(0.0684, 1), (0.2512, 0.4809)], 71.42, 67.38),
+}
+
+
+@pytest.fixture
+def reference():
+    if not os.environ.get(client.VARIABLE):
+        pytest.skip(f"{client.VARIABLE} does not name the Python of the reference environment")
+    return client.ask
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_expected_values(cities_2020, name):
+    tracts, edges, bars, total, longest, dissimilarity, isolation = EXPECTED[name]
+    city = cities_2020[name]
+    found = segtopo.diagrams(city, Settings("graph", "paper"))["black"]
+    assert (len(city), len(found.terrain.space.edges), len(found)) == (tracts, edges, bars)
+    assert found.total_persistence == pytest.approx(total, abs=5e-5)
+    np.testing.assert_allclose(found.points(0)[: len(longest)], longest, atol=5e-5)
+    indices = segtopo.city_indices(city).set_index(["index", "group", "other_group"])["value"]
+    assert indices["dissimilarity", "white", "black"] == pytest.approx(dissimilarity, abs=5e-3)
+    assert indices["isolation", "black", ""] == pytest.approx(isolation, abs=5e-3)
+
+
+def test_chicagos_longest_black_bar_has_its_known_core_and_reach(cities_2020):
+    city = cities_2020["Chicago, IL"]
+    found = segtopo.diagrams(city, Settings("graph"))["black"]
+    core = found.core(0)
+    assert (len(core), len(found.reach(0))) == (199, np.count_nonzero(city.count("black")))
+    assert city.count("black")[core].sum() / city.total[core].sum() == pytest.approx(0.87, abs=5e-3)
+
+
+def test_borders_equal_shapelys_in_every_city(cities_2020):
+    for city in cities_2020.values():
+        ours = set(map(tuple, borders(city).sharing_a_border().tolist()))
+        assert ours == set(map(tuple, oracles.neighbours(city.shapes).tolist())), city.name
+
+
+@pytest.mark.parametrize(("filtration", "preset"), METHODS)
+def test_a_real_city_gives_one_result_in_three_projections(cities_2020, filtration, preset):
+    frame, settings = (
+        cities_2020.frame.query("city == 'New York, NY'"),
+        Settings(filtration, preset),
+    )
+    results = [
+        located(
+            segtopo.diagrams(segtopo.Dataset(frame.to_crs(crs)).city("new york"), settings)["black"]
+        )
+        for crs in (4269, 3857, 2263)
+    ]
+    assert results[0] == results[1] == results[2]
+
+
+def test_paper_cubical_equals_giotto(reference, real_data, cities_2020):
+    names = [*cities_2020.names[::6], "Houston, TX", "New York, NY", "Reno, NV"]
+    theirs = reference("cubical", path=str(real_data / "cities-2020.parquet"), cities=names)["bars"]
+    for name in names:
+        for group, ours in segtopo.diagrams(
+            cities_2020[name], Settings("cubical", "paper")
+        ).items():
+            assert intervals(ours) == [tuple(bar) for bar in theirs[name][group]], (name, group)
+
+
+@pytest.mark.parametrize(("filtration", "preset"), METHODS)
+def test_distortion_is_never_above_scikit_learn_extras(reference, filtration, preset):
+    ks, settings = list(range(2, 9)), Settings(filtration, preset)
+    ours = [segtopo.cluster(segtopo.starter_atlas(), settings, k) for k in ks]
+    theirs = reference("medoids", distances=ours[0].matrix.tolist(), ks=ks)
+    assert all(mine.distortion <= best + 1e-9 for mine, best in zip(ours, theirs, strict=True))

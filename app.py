@@ -6,6 +6,7 @@ import streamlit as st
 
 from segtopo.build import atlas_for
 from segtopo.compare.clustering import cluster
+from segtopo.data import library
 from segtopo.data.samples import STATE_OUTLINES_SOURCE
 from segtopo.figures import cluster_cards, words
 from segtopo.figures.cluster_map import cluster_map
@@ -33,9 +34,12 @@ with shell.page("Clusters"):
     with left:
         st.html(cluster_cards.legend(clustering))
         with st.container(key="national"):
-            st.pydeck_chart(
-                cluster_map(clustering, shell.dark()),
-                alt="Map of cities coloured by cluster. The cards beside it list the same cities.",
+            elements.city_map(cluster_map(clustering, shell.dark()), "map")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Click a city to open it.", width="content")
+            showcase = library.showcase(source, library.sources())
+            shell.link(
+                "City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None}
             )
     with right:
         st.html(cluster_cards.cards(clustering))

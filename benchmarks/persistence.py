@@ -76,10 +76,9 @@ if __name__ == "__main__":
     }
     print(f"Peak memory: {peak_megabytes():.0f} MB (at most 1,000)")
     for filtration in ("cubical", "graph"):
-        slower = times[filtration, "comparable"] / times["cubical", "paper"]
-        print(
-            f"comparable {filtration}: {times[filtration, 'comparable']:.3f} s, {slower:.1f}× paper cubical (at most 3×)"
-        )
+        taken = times[filtration, "comparable"]
+        slower = taken / times["cubical", "paper"]
+        print(f"comparable {filtration}: {taken:.3f} s, {slower:.1f}× paper cubical (at most 3×)")
     giotto = ask("cubical", path=str(real_data()), images=True)["seconds"]
     report("paper cubical, giotto-tda and persim", times["cubical", "paper"], giotto, "20×")
     cities = segtopo.Dataset(frame).cities()

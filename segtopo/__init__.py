@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from segtopo.build import build_atlas as build_atlas
     from segtopo.compare.clustering import Clustering as Clustering
     from segtopo.compare.clustering import cluster as cluster
+    from segtopo.compare.distances import city_distances as city_distances
+    from segtopo.compare.distances import nearest_cities as nearest_cities
     from segtopo.compare.images import persistence_image as persistence_image
     from segtopo.data.city import City as City
     from segtopo.data.dataset import Dataset as Dataset
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from segtopo.errors import SegtopoError as SegtopoError
     from segtopo.indices.table import city_indices as city_indices
     from segtopo.settings import Settings as Settings
+    from segtopo.topology.chance import ShuffleTest as ShuffleTest
+    from segtopo.topology.chance import noise_test as noise_test
+    from segtopo.topology.chance import shuffle_test as shuffle_test
     from segtopo.topology.diagram import Bar as Bar
     from segtopo.topology.diagram import Diagram as Diagram
     from segtopo.topology.diagram import diagrams as diagrams
@@ -32,12 +37,14 @@ _EXPORTS = {
     "build": ["build_atlas"],
     "compare.clustering": ["Clustering", "cluster"],
     "compare.images": ["persistence_image"],
+    "compare.distances": ["city_distances", "nearest_cities"],
     "data.city": ["City"],
     "data.dataset": ["Dataset", "read_dataset"],
     "data.samples": ["new_york", "starter_atlas"],
     "errors": ["NeedsUnitsError", "SegtopoError"],
     "indices.table": ["city_indices"],
     "settings": ["Settings"],
+    "topology.chance": ["ShuffleTest", "noise_test", "shuffle_test"],
     "topology.diagram": ["Bar", "Diagram", "diagrams"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

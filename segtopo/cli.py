@@ -57,6 +57,16 @@ def _add_cities(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=_seed, default=0, help="of the random draws (default: 0)")
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError("a seed is a whole number, 0 or more")
+    return int(text)
+
+
 def parser() -> argparse.ArgumentParser:
     root = _Parser(
         prog="segtopo",
@@ -87,6 +97,19 @@ def parser() -> argparse.ArgumentParser:
     diagrams.add_argument(
         "--units", action="store_true", help="add each bar's core and reach, as lists of ids"
     )
+
+    diagrams.add_argument(
+        "--noise", action="store_true", help="add whether small-count noise could explain each bar"
+    )
+    _add_seed(diagrams)
+
+    shuffle = command(
+        "shuffle", "compare total persistence with that of shuffled units", dataset=True
+    )
+    _add_method(shuffle)
+    _add_groups(shuffle)
+    shuffle.add_argument("--shuffles", type=int, help="default: 999, or 99 for level-set")
+    _add_seed(shuffle)
 
     cluster = command("cluster", "group cities by the shape of their segregation")
     cluster.add_argument(

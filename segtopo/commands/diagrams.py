@@ -4,6 +4,7 @@ import pandas as pd
 
 from segtopo.commands.shared import dataset_of, print_table, progress_bar, settings_of
 from segtopo.progress import tracked
+from segtopo.topology.chance import noise_test
 from segtopo.topology.diagram import diagrams
 
 
@@ -13,5 +14,8 @@ def run(arguments: Namespace) -> None:
     with progress_bar("Cities") as progress:
         for city in tracked(cities, progress):
             for diagram in diagrams(city, settings).values():
-                tables.append(diagram.table(units=arguments.units))
+                table = diagram.table(units=arguments.units)
+                if arguments.noise:
+                    table = table.join(noise_test(diagram, seed=arguments.seed))
+                tables.append(table)
     print_table(pd.concat(tables))

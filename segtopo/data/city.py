@@ -38,6 +38,12 @@ class City:
         """The group's count over the unit's total, and 0 where nobody lives."""
         return ratio(self.count(group), self.total)
 
+    @property
+    def unit_kind(self) -> str:
+        """What to call a unit, going by the length of a Census id."""
+        kinds = {11: "tract", 12: "block group", 15: "block"}
+        return kinds.get(len(self.geoids[0]), "unit") if self.geoids[0].isdecimal() else "unit"
+
     def take(self, units: Ints) -> "City":
         """The same city with only these units, given as ascending positions."""
         if len(units) == len(self):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 STARTER = "cities"
 NEW_YORK = "new-york"
+_SHOWCASES = ("Chicago, IL", "New York (adults), NY")
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,22 @@ def sources() -> list[Source]:
             source = replace(source, family=f"{source.family}-{number}", label=label)
         found.append(source)
     return [*found, *bundled()]
+
+
+def home_of(city: str, chosen: Source, everything: list[Source]) -> Source | None:
+    """Where to find a city: in the chosen year if possible, with its units if possible."""
+    holding = [each for each in (chosen, *everything) if city in each.names]
+    return min(
+        holding, key=lambda each: (each.year != chosen.year, not each.has_units), default=None
+    )
+
+
+def showcase(chosen: Source, everything: list[Source]) -> str:
+    """A city with a map to open on: the chosen data's own if it has one, else New York."""
+    mapped = (
+        chosen if chosen.has_units else next(each for each in everything if each.family == NEW_YORK)
+    )
+    return next((name for name in _SHOWCASES if name in mapped.names), mapped.names[0])
 
 
 @lru_cache(maxsize=1)

@@ -46,6 +46,10 @@ class EqualArea:
     def metres(self, degrees: Floats) -> Floats:
         return np.column_stack(self._transformer.transform(*degrees.T.copy()))
 
+    def degrees(self, metres: Floats) -> Floats:
+        x, y = metres.T.copy()
+        return np.column_stack(self._transformer.transform(x, y, direction="INVERSE"))
+
 
 def flattened(degrees: Floats, centre: tuple[float, float]) -> Floats:
     """Rough metres east and north of `centre`. Unlike a projection, it keeps lines straight."""

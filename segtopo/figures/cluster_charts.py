@@ -12,7 +12,7 @@ from segtopo.figures.charts import axis, chart, colour_scale, text, vertical_lin
 def profile_heatmap(profile: Profile) -> go.Figure:
     """Mean z-scores, figure by cluster, beside the share of each figure that clusters explain."""
     figures = list(profile.z_scores.columns)
-    names = [text(name[:1].upper() + name[1:]) for name in map(words.figure_name, figures)]
+    names = [text(words.capitalised(name)) for name in map(words.figure_name, figures)]
     z_scores = profile.z_scores.T.to_numpy()
     heatmap = {
         "type": "heatmap",

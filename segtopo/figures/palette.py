@@ -11,8 +11,19 @@ CLUSTERS = (
 )  # fmt: skip
 NEUTRAL = "#8a93a0"
 
+# Enclaves and holes, and whatever is selected.
+FEATURES = ("#1a7fbf", "#d98600")
+OUTLINES = ("#111111", "#d98600")
+EMPTY = "#c9ced6"
+SELECTED = "#e0157a"
+GROUPS = (
+    "#56b4e9", "#007f5f", "#6a4bc4", "#e8d93a", "#5d6673",
+    "#0072b2", "#99ddcc", "#882255", "#cc79a7", "#332288",
+)  # fmt: skip
+
 # ColorBrewer's YlGnBu, from white; and its PRGn, for values on either side of zero.
 SEQUENTIAL = ("#ffffff", "#edf8b1", "#7fcdbb", "#1d91c0", "#253494", "#081d58")
+SHARES = ("#f3f9d6", *SEQUENTIAL[2:])
 DIVERGING = ("#9970ab", "#e7d4e8", "#f7f7f7", "#d9f0d3", "#5aae61")
 
 
@@ -35,3 +46,7 @@ def ramp(colours: tuple[str, ...], positions: Floats) -> Ints:
     stops, channels = np.linspace(0, 1, len(colours)), np.array([rgb(each) for each in colours]).T
     mixed = [np.interp(positions, stops, channel) for channel in channels]
     return np.stack(mixed, axis=-1).round().astype(np.uint8)
+
+
+def shades(colours: tuple[str, ...], positions: Floats) -> list[str]:
+    return ["#" + bytes(channels).hex() for channels in ramp(colours, positions)]

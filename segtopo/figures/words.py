@@ -25,6 +25,11 @@ SIZES = {
 
 HELP = {
     "data": "A view uses one source, so estimated, exact and adults-only counts never mix.",
+    "city": "Cities marked “map” have their tracts on this machine. The others show their bars only.",
+    "group": "Whose share of each tract is mapped. Hispanic is of any race; White, Black and Asian "
+    "are non-Hispanic.",
+    "noise": "A share worked out from few people is shaky. The counts are redrawn at random many "
+    "times, and a bar is drawn hollow if that could make it or erase it.",
     "year": "The year of the census.",
     "groups": "Whose neighbourhoods are compared. Hispanic is of any race; White, Black and Asian "
     "are non-Hispanic. WBAH is all four, WB is White and Black, and B is Black alone.",
@@ -64,8 +69,12 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].rstrip(".") + "."
+    return capitalised(text).rstrip(".") + "."
 
 
 def features(method: Method) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segtopo.arrays import Ints
+from segtopo.arrays import Floats, Ints
 from segtopo.data.city import City
 from segtopo.settings import Method
 from segtopo.topology.borders import borders
@@ -92,10 +92,17 @@ class CubicalSpace:
             escapes=Neighbours.from_pairs(bordering, count),
         )
 
+    def rearranged(self, count: Ints, total: Ints, orders: Ints) -> Floats:
+        rows = self._levels(_entries(count, total)[orders])
+        return self.filtration(count, total).total_persistences(rows)
+
+    def _levels(self, entries: Ints) -> Ints:
+        levels = np.where(self.units == NOWHERE, np.int32(len(_HEIGHTS)), entries[..., self.units])
+        levels[..., self.outside] += 1
+        return levels
+
     def filtration(self, count: Ints, total: Ints) -> Filtration:
-        entry = 100 - 100 * count // np.maximum(total, 1)
-        levels = np.where(self.units == NOWHERE, len(_HEIGHTS), entry[self.units]).astype(np.int32)
-        levels[self.outside] += 1
+        levels = self._levels(_entries(count, total))
         people = np.zeros(len(levels), dtype=np.int64)
         housed = self.homes != NOWHERE
         people[self.homes[housed]] = total[housed]
@@ -108,3 +115,7 @@ class CubicalSpace:
             joins=self.joins,
             escapes=self.escapes,
         )
+
+
+def _entries(count: Ints, total: Ints) -> Ints:
+    return (100 - 100 * count // np.maximum(total, 1)).astype(np.int32)

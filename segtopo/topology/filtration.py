@@ -7,7 +7,7 @@ import numpy as np
 
 from segtopo.arrays import Floats, Ints
 from segtopo.topology.records import BAR, NOWHERE, Bars
-from segtopo.topology.sweep import Neighbours, component, merge_pairs
+from segtopo.topology.sweep import Neighbours, component, merge_pairs_by_row
 
 _ROUNDING = 1e-12
 
@@ -30,34 +30,44 @@ class Filtration:
 
     def bars(self) -> Bars:
         """H0 then H1, longest first."""
-        never = len(self.heights)
-        births, deaths = merge_pairs(
-            self.levels, never, self.people_for(0), self.units, *self.joins
+        bars = self._unplaced(self.levels[None])
+        birth, death = bars["birth"], bars["death"]
+        bars = bars[np.lexsort((bars["birth_cell"], birth, birth - death, bars["dim"]))]
+        finite = ~bars["essential"]
+        bars["birth_unit"] = self.units_at(bars["birth_cell"])
+        bars["death_unit"] = NOWHERE
+        bars["death_unit"][finite] = self.units_at(bars["death_cell"][finite])
+        return bars
+
+    def total_persistences(self, rows: Ints) -> Floats:
+        """The summed length of the bars, were each of `rows` the cells' levels."""
+        bars = self._unplaced(np.ascontiguousarray(rows, dtype=np.int32))
+        row = bars["birth_cell"] // len(self.levels)
+        return np.bincount(row, bars["death"] - bars["birth"], len(rows)).astype(float)
+
+    def _unplaced(self, rows: Ints) -> Bars:
+        """The bars of each row of levels, with their cells but not yet their units."""
+        never, levels = len(self.heights), rows.ravel()
+        births, deaths = merge_pairs_by_row(
+            rows, never, self.people_for(0), self.units, *self.joins
         )
-        dims = np.zeros(len(births), dtype=np.int8)
+        enclaves = len(births)
         if self.escapes is not None:
-            backwards = np.int32(never + 1) - self.levels
-            depths, rims = merge_pairs(
-                backwards, never + 2, self.people_for(1), self.units, *self.escapes
+            depths, rims = merge_pairs_by_row(
+                np.int32(never + 1) - rows, never + 2, self.people_for(1), self.units, *self.escapes
             )
-            closed = (rims != NOWHERE) & (self.levels[rims] < never)
+            closed = (rims != NOWHERE) & (levels[rims] < never)
             births = np.concatenate([births, rims[closed]])
             deaths = np.concatenate([deaths, depths[closed]])
-            dims = np.concatenate([dims, np.ones(closed.sum(), dtype=np.int8)])
-        essential = (deaths == NOWHERE) | (self.levels[deaths] >= never)
-        birth = self.heights[self.levels[births]]
-        death = np.where(essential, self.cap, self.heights.take(self.levels[deaths], mode="clip"))
-        kept = np.flatnonzero(death - birth > self.shortest + _ROUNDING)
-        kept = kept[np.lexsort((births[kept], birth[kept], (birth - death)[kept], dims[kept]))]
-        bars = np.empty(len(kept), dtype=BAR)
-        bars["dim"], bars["birth"], bars["death"] = dims[kept], birth[kept], death[kept]
-        bars["essential"] = essential[kept]
-        bars["birth_cell"], bars["death_cell"] = births[kept], deaths[kept]
-        bars["birth_unit"] = self.units_at(births[kept])
-        bars["death_unit"] = NOWHERE
-        finite = ~essential[kept]
-        bars["death_unit"][finite] = self.units_at(deaths[kept][finite])
-        return bars
+        bars = np.zeros(len(births), dtype=BAR)
+        bars["dim"][enclaves:] = 1
+        bars["birth_cell"], bars["death_cell"] = births, deaths
+        bars["essential"] = essential = (deaths == NOWHERE) | (levels[deaths] >= never)
+        bars["birth"] = birth = self.heights[levels[births]]
+        bars["death"] = death = np.where(
+            essential, self.cap, self.heights.take(levels[deaths], mode="clip")
+        )
+        return bars.compress(death - birth > self.shortest + _ROUNDING)
 
     def core_cells(self, bar: np.void) -> Ints:
         """The bar's component, or its hole, halfway from birth to death."""
@@ -79,6 +89,16 @@ class Filtration:
         """The people who decide a tie between two features of this dimension."""
         return self.people
 
+    def unit_heights(self, count: int) -> Floats:
+        """The height at which each of `count` units enters, or the cap if it has no cell."""
+        heights = np.full(count + 1, self.cap)
+        heights[self.units] = self.heights.take(self.levels, mode="clip")
+        return heights[:-1]
+
+    def places(self, cells: Ints) -> Ints:
+        """Numbers for these cells that hold for any counts on the same space."""
+        return cells
+
     def units_at(self, cells: Ints) -> Ints:
         return self.units[cells]
 
@@ -92,3 +112,7 @@ class Space(Protocol):
     """A city's geometry, prepared once, on which any counts can be filtered."""
 
     def filtration(self, count: Ints, total: Ints) -> Filtration: ...
+
+    def rearranged(self, count: Ints, total: Ints, orders: Ints) -> Floats:
+        """The total persistence with the units' counts taken in each row's order."""
+        ...

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints, ratio
+from segtopo.arrays import Bools, Floats, Ints, ratio
 from segtopo.data.city import City
 from segtopo.settings import NEARLY_EMPTY, Method
 from segtopo.topology.borders import borders
@@ -25,9 +25,11 @@ class GraphSpace:
         return cls(edges if method.preset == "paper" else bridged(edges, found), len(city))
 
     def filtration(self, count: Ints, total: Ints) -> Filtration:
-        heights, levels = np.unique(1 - self._shares(count, total), return_inverse=True)
+        inhabited = total > NEARLY_EMPTY
+        values = np.append(np.where(inhabited, 1 - ratio(count, total), 1.0), 1.0)
+        heights, levels = np.unique(values, return_inverse=True)
         return Filtration(
-            levels=levels.astype(np.int32),
+            levels=self._lent(levels[None, :-1].astype(np.int32), inhabited, len(heights) - 1)[0],
             heights=heights,
             cap=1.0,
             units=np.arange(len(total), dtype=np.int32),
@@ -35,12 +37,17 @@ class GraphSpace:
             joins=self._joins,
         )
 
-    def _shares(self, count: Ints, total: Ints) -> Floats:
-        """A nearly empty unit takes the highest share among its inhabited neighbours."""
-        inhabited = total > NEARLY_EMPTY
-        own = np.where(inhabited, ratio(count, total), 0.0)
-        if inhabited.all():
-            return own
-        borrowed = np.zeros(len(total))
-        np.maximum.at(borrowed, self.edges.ravel(), own[self.edges[:, ::-1].ravel()])
-        return np.where(inhabited, own, borrowed)
+    def rearranged(self, count: Ints, total: Ints, orders: Ints) -> Floats:
+        filtration = self.filtration(count, total)
+        rows = self._lent(
+            filtration.levels[orders], total > NEARLY_EMPTY, len(filtration.heights) - 1
+        )
+        return filtration.total_persistences(rows)
+
+    def _lent(self, rows: Ints, inhabited: Bools, last: int) -> Ints:
+        """A nearly empty unit takes the highest share among its inhabited neighbours, or none."""
+        borrower, lender = np.concatenate([self.edges, self.edges[:, ::-1]]).T
+        lends = inhabited[lender] & ~inhabited[borrower]
+        rows[:, ~inhabited] = last
+        np.minimum.at(rows.T, borrower[lends], rows.T[lender[lends]])
+        return rows

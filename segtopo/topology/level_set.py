@@ -130,6 +130,15 @@ class LevelSetSpace:
             homes=np.where(placed, _nearest_vertex(row, column, shape, lattice.stride), NOWHERE),
         )
 
+    def rearranged(self, count: Ints, total: Ints, orders: Ints) -> Floats:
+        diagrams = (self.filtration(count[order], total[order]).bars() for order in orders)
+        return np.array([(bars["death"] - bars["birth"]).sum() for bars in diagrams])
+
+    @property
+    def kilometres(self) -> float:
+        """The length of one unit of height."""
+        return self.raster.grid.pixel / 1000 * self.lattice.horizon / self.lattice.heights[-1]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Front(Filtration):
@@ -172,15 +181,19 @@ class Front(Filtration):
 
     @cached_property
     def _vertex_of_pixel(self) -> Ints:
-        row, column = np.indices(self.labels.shape)
-        return _nearest_vertex(row, column, self.shape, self.space.lattice.stride)
+        row, column = (np.arange(side) for side in self.labels.shape)
+        return _nearest_vertex(row[:, None], column, self.shape, self.space.lattice.stride)
 
-    def metres(self, cells: Ints) -> Floats:
-        """Where these vertices are, in the projection of the space's raster."""
-        grid = self.space.raster.grid
+    def places(self, cells: Ints) -> Ints:
         row, column = self._pixels(cells)
-        positions = np.column_stack([column + self.corner[1], row + self.corner[0]]) + 0.5
-        return np.asarray(positions * (grid.pixel, -grid.pixel) + (grid.left, grid.top))
+        return (row + self.corner[0]) * self.space.raster.grid.shape[1] + column + self.corner[1]
+
+    def degrees(self, cells: Ints) -> Floats:
+        """The longitude and latitude of these vertices."""
+        grid = self.space.raster.grid
+        row, column = np.divmod(self.places(cells), grid.shape[1])
+        metres = (np.column_stack([column, row]) + 0.5) * (grid.pixel, -grid.pixel)
+        return grid.projection.degrees(metres + np.array([grid.left, grid.top]))
 
 
 def _nearest_vertex(row: Ints, column: Ints, shape: tuple[int, int], stride: int) -> Ints:

@@ -14,6 +14,9 @@ import numpy as np
 from segtopo.arrays import Ints
 from segtopo.topology.compiled import compiled
 
+# An unsigned index spares Numba the check for a negative one.
+_index = np.uint32
+
 
 class Neighbours(NamedTuple):
     starts: Ints
@@ -43,56 +46,65 @@ def merge_pairs(
     Of two components born at one level, the one with more people before they meet survives, then
     the one whose first cell has the lower unit.
     """
-    order, level_ends = _cells_by_level(levels, level_count)
-    size = len(levels)
+    order, size = _cells_by_level(levels, level_count), len(levels)
     parent = np.full(size, -1, dtype=np.int32)
-    held = people.copy()
-    gained = np.zeros(size, dtype=np.int64)
-    gainers, firsts, ends = [], [], []
-    for level in range(level_count):
-        for position in range(level_ends[level - 1] if level else 0, level_ends[level]):
-            cell = root = order[position]
-            parent[cell] = cell
-            low, high = (starts[cell], starts[cell + 1]) if len(starts) else (0, len(steps))
-            for step in range(low, high):
-                neighbour = cell + steps[step]
-                if neighbour < 0 or neighbour >= size or parent[neighbour] < 0:
-                    continue
-                other = parent[neighbour]
-                while parent[other] != other:
-                    parent[other] = parent[parent[other]]
-                    other = parent[other]
-                if other == root:
-                    continue
-                if levels[other] != levels[root]:
-                    elder = levels[other] < levels[root]
-                else:
-                    elder = (-held[other], units[other], other) < (-held[root], units[root], root)
-                younger, root = (root, other) if elder else (other, root)
-                parent[younger] = root
-                if levels[younger] < level:
-                    firsts.append(younger)
-                    ends.append(cell)
-                # Gains count from the next level on, so the order within a level decides no tie.
-                gain = held[younger] + gained[younger]
-                if gain > 0:
-                    if gained[root] == 0:
-                        gainers.append(root)
-                    gained[root] += gain
-        for gainer in gainers:
-            held[gainer] += gained[gainer]
-            gained[gainer] = 0
-        gainers.clear()
+    # Gains count from the next level on, so that the order within a level decides no tie.
+    held, gained, gained_at = people.copy(), np.zeros(size, np.int64), np.zeros(size, np.int32)
+    firsts, ends, found = np.empty(size, np.int32), np.empty(size, np.int32), 0
+    met = np.empty(len(steps) + 1, dtype=np.int32)
+    for cell in order:
+        # Counting without branching matters here: which neighbours have entered is unpredictable.
+        count = 0
+        low, high = (starts[cell], starts[cell + 1]) if len(starts) else (0, len(steps))
+        for step in range(low, high):
+            met[count] = above = parent[_index(min(max(cell + steps[_index(step)], 0), size - 1))]
+            count += above >= 0
+        level, root = levels[cell], _index(cell)
+        parent[root] = cell
+        for meeting in range(count):
+            other = _index(met[meeting])
+            while _index(parent[other]) != other:
+                parent[other] = parent[_index(parent[other])]
+                other = _index(parent[other])
+            if other == root:
+                continue
+            elder = levels[other] < levels[root]
+            if levels[other] == levels[root]:
+                ours = held[root] - (gained[root] if gained_at[root] == level else 0)
+                theirs = held[other] - (gained[other] if gained_at[other] == level else 0)
+                elder = (-theirs, units[other], other) < (-ours, units[root], root)
+            younger, root = (root, other) if elder else (other, root)
+            parent[younger] = root
+            firsts[found], ends[found] = younger, cell
+            found += levels[younger] < level
+            if held[younger]:
+                held[root] += held[younger]
+                gained[root] = held[younger] + (gained[root] if gained_at[root] == level else 0)
+                gained_at[root] = level
     for survivor in range(size):
         if parent[survivor] == survivor:
-            firsts.append(np.int32(survivor))
-            ends.append(np.int32(-1))
+            firsts[found], ends[found] = survivor, -1
+            found += 1
+    return firsts[:found], ends[:found]
+
+
+@compiled
+def merge_pairs_by_row(
+    levels: Ints, level_count: int, people: Ints, units: Ints, starts: Ints, steps: Ints
+) -> tuple[Ints, Ints]:
+    """`merge_pairs` of each row of `levels`, with cells numbered on from one row to the next."""
+    firsts, ends = [], []
+    for row in range(len(levels)):
+        row_firsts, row_ends = merge_pairs(levels[row], level_count, people, units, starts, steps)
+        for pair in range(len(row_firsts)):
+            firsts.append(row * levels.shape[1] + row_firsts[pair])
+            ends.append(-1 if row_ends[pair] < 0 else row * levels.shape[1] + row_ends[pair])
     return np.array(firsts), np.array(ends)
 
 
 @compiled
-def _cells_by_level(levels: Ints, level_count: int) -> tuple[Ints, Ints]:
-    """A counting sort: the cells that enter, in order, and where each level's cells end."""
+def _cells_by_level(levels: Ints, level_count: int) -> Ints:
+    """A counting sort of the cells that enter."""
     cursor = np.zeros(level_count + 1, dtype=np.int64)
     for level in levels:
         if level < level_count:
@@ -104,7 +116,7 @@ def _cells_by_level(levels: Ints, level_count: int) -> tuple[Ints, Ints]:
         if level < level_count:
             order[cursor[level]] = cell
             cursor[level] += 1
-    return order, cursor
+    return order
 
 
 @compiled

@@ -33,5 +33,9 @@ class Terrain:
             return cubical.CubicalSpace.of(city, self.method)
         return graph.GraphSpace.of(city, self.method)
 
+    def counts(self, group: str) -> tuple[Ints, Ints]:
+        """The group's count and the total, in each unit that takes part."""
+        return self.city.count(group)[self.kept], self.city.total[self.kept]
+
     def filtration(self, group: str) -> "Filtration":
-        return self.space.filtration(self.city.count(group)[self.kept], self.city.total[self.kept])
+        return self.space.filtration(*self.counts(group))

@@ -5,9 +5,11 @@ from collections.abc import Callable, Mapping
 
 import pandas as pd
 import plotly.graph_objects as go
+import pydeck
 import streamlit as st
 
 from segtopo.data.library import Source
+from segtopo.figures.cluster_map import CITY_LAYER
 from segtopo.output import to_csv
 from segtopo.ui import shell, state
 
@@ -16,6 +18,18 @@ _CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "l
 
 def chart(figure: go.Figure, alt: str, key: str) -> None:
     st.plotly_chart(figure, alt=alt, key=key, config=_CHART_CONFIG)
+
+
+def city_map(deck: pydeck.Deck, key: str) -> None:
+    """A national map on which a click opens the city."""
+    event = st.pydeck_chart(
+        deck,
+        key=key,
+        on_select="rerun",
+        alt="Map of cities, coloured and numbered by cluster. The lists on this page say the same.",
+    )
+    for dot in event["selection"]["objects"].get(CITY_LAYER, []):
+        shell.go("City", {"city": dot["city"]})
 
 
 def tabs(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -72,15 +73,67 @@ def number(
     return value
 
 
-def source(side: str = "") -> Source:
+def source() -> Source:
+    return year(family())
+
+
+def family() -> list[Source]:
+    """The same cities in each year that there is."""
     everything = library.sources()
     labels = {each.family: each.label for each in everything}
-    family = select("Data", "data", list(labels), text=labels.__getitem__, help=words.HELP["data"])
-    by_year = {each.year: each for each in everything if each.family == family}
-    years = sorted(by_year, key=lambda year: -(year or 0))
-    if len(years) == 1:
-        return by_year[years[0]]
-    return by_year[switch("Year", f"year{side}", years, help=words.HELP["year"])]
+    chosen = select("Data", "data", list(labels), text=labels.__getitem__, help=words.HELP["data"])
+    return sorted(
+        (each for each in everything if each.family == chosen), key=lambda each: -(each.year or 0)
+    )
+
+
+def year(family: Sequence[Source], side: str = "", shown: bool = True) -> Source:
+    by_year = {each.year: each for each in family}
+    if len(family) == 1 or not shown:
+        return by_year[state.one(f"year{side}", list(by_year), family[0].year)]
+    return by_year[switch("Year", f"year{side}", list(by_year), help=words.HELP["year"])]
+
+
+def city(
+    family: Sequence[Source], side: str = "", default: str | None = None
+) -> tuple[str, Source, Source]:
+    """A city from any source, the source to show it from, and the source that was picked."""
+    everything, picked = library.sources(), year(family, side, shown=False)
+    names = sorted({name for each in everything for name in each.names})
+    mapped = {
+        name
+        for each in everything
+        if each.has_units and (each.year == picked.year or each.family == library.NEW_YORK)
+        for name in each.names
+    }
+    if (wanted := state.text(f"city{side}")) and wanted not in names:
+        st.warning(shell.plain(f"There is no city named “{wanted}” on this machine."))
+    name = select(
+        "City",
+        f"city{side}",
+        sorted(names, key=lambda name: name not in mapped),
+        default or library.showcase(picked, everything),
+        lambda name: f"{name} · map" if name in mapped else name,
+        help=words.HELP["city"],
+    )
+    year(family, side, shown=name in picked.names)
+    home = library.home_of(name, picked, everything) or picked
+    if home != picked:
+        st.caption(shell.plain(f"Shown from: {home.provenance.title}."))
+    return name, home, picked
+
+
+def group(available: Sequence[str]) -> str:
+    default = "black" if "black" in available else available[0]
+    return select("Group", "group", available, default, words.group_name, help=words.HELP["group"])
+
+
+def toggle(label: str, name: str, default: bool = False, help: str | None = None) -> bool:
+    value = state.one(name, ["on", "off"], "on" if default else "off") == "on"
+    st.toggle(
+        label, help=help, **state.bound(name, value, lambda on: {name: "on" if on else "off"})
+    )
+    return value
 
 
 def groups(available: Sequence[str], side: str = "") -> list[str]:
@@ -137,6 +190,22 @@ def method(groups: Sequence[str] | None = None, side: str = "") -> Settings:
 def k(side: str = "") -> int:
     return number(
         "Number of clusters (K)", f"k{side}", 1, LARGEST_K, settings.DEFAULT_K, words.HELP["k"]
+    )
+
+
+def chosen_k() -> int:
+    """K as it was last picked, for a page that has no picker for it."""
+    return state.one("k", range(1, LARGEST_K + 1), settings.DEFAULT_K)
+
+
+def chosen_settings(method: Settings, available: Sequence[str]) -> Settings:
+    """The method with the groups as they were last picked, for a page that has no picker for them."""
+    return replace(method, groups=state.many("groups", available) or None)
+
+
+def feature(bars: int, default: int | None = None) -> int | None:
+    return (
+        None if state.text("feature") == "none" else state.one("feature", [*range(bars)], default)
     )
 
 

@@ -16,6 +16,7 @@ from segtopo.ui import state
 
 PAGES = {
     "Clusters": ("app.py", "bubble_chart"),
+    "City": ("pages/City.py", "location_city"),
     "Data": ("pages/Data.py", "database"),
 }
 
@@ -29,7 +30,7 @@ def page(name: str) -> Iterator[None]:
     st.html(_styles())
     with st.container(horizontal=True, key="navigation", gap="xsmall"):
         for other in PAGES:
-            link(other, other, {"tab": None})
+            link(other, other, {})
     with explained():
         yield
 
@@ -38,8 +39,15 @@ def link(to: str, label: str, changes: Mapping[str, object]) -> None:
     """A link to a page that takes the visitor's choices along."""
     script, icon = PAGES[to]
     st.page_link(
-        script, label=plain(label), icon=f":material/{icon}:", query_params=state.changed(changes)
+        script,
+        label=plain(label),
+        icon=f":material/{icon}:",
+        query_params=state.changed({"tab": None, **changes}),
     )
+
+
+def go(to: str, changes: Mapping[str, object]) -> None:
+    st.switch_page(PAGES[to][0], query_params=state.changed({"tab": None, **changes}))
 
 
 @contextmanager
@@ -49,7 +57,7 @@ def explained() -> Iterator[None]:
         yield
     except NeedsUnitsError as error:
         st.info(plain(words.sentence(str(error))), icon=":material/map:")
-        link("Data", "How to get the tracts", {"tab": None})
+        link("Data", "How to get the tracts", {})
     except SegtopoError as error:
         st.warning(plain(words.sentence(str(error))))
 

@@ -14,6 +14,18 @@ Choices = dict[str, list[str]]
 
 _CHOICES, _CHANGED = "choices", "choices changed"
 
+# The linked view writes these to the URL by itself, so that moving it sends no message.
+BROWSER_OWNED = ("at", "fold", "zoom", "colour")
+
+_OF_A_DIAGRAM = ("feature", "at", "fold", "pair")
+# What stops making sense, and so is dropped, when a choice changes.
+_DEPENDENTS = {
+    "data": ("city", "zoom", *_OF_A_DIAGRAM),
+    "city": ("zoom", *_OF_A_DIAGRAM),
+    "year": ("zoom", *_OF_A_DIAGRAM),
+    **dict.fromkeys(("group", "filtration", "preset", "majority"), _OF_A_DIAGRAM),
+}
+
 
 def choices() -> Choices:
     found: Choices = st.session_state.setdefault(_CHOICES, {})
@@ -31,7 +43,8 @@ def synchronise() -> None:
 
 def changed(changes: Mapping[str, object]) -> Choices:
     """The present choices with these made instead. None, or an empty list, removes one."""
-    merged = choices() | {
+    present = choices()
+    made = {
         name: [
             str(each)
             for each in (value if isinstance(value, list | tuple) else [value])
@@ -39,11 +52,21 @@ def changed(changes: Mapping[str, object]) -> Choices:
         ]
         for name, value in changes.items()
     }
+    stale = {
+        each
+        for name in made
+        if made[name] != present.get(name, [])
+        for each in _DEPENDENTS.get(name, ())
+    }
+    merged = {name: values for name, values in present.items() if name not in stale} | made
     return {name: values for name, values in merged.items() if values}
 
 
-def choose(changes: Mapping[str, object]) -> None:
-    """Make choices from a callback."""
+def choose(changes: Mapping[str, object], pin: Mapping[str, str] | None = None) -> None:
+    """Make choices from a callback. `pin` writes down defaults that they rest on."""
+    choices().update({name: [value] for name, value in (pin or {}).items()})
+    if not st.session_state.get(_CHANGED):
+        choices().update({name: st.query_params.get_all(name) for name in BROWSER_OWNED})
     st.session_state[_CHOICES] = changed(changes)
     st.session_state[_CHANGED] = True
 

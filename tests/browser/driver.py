@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 WEBGL = ["--use-gl=angle", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 def launch(playwright, drawing=WEBGL):
@@ -67,7 +67,7 @@ class Visit:
             viewport={"width": width, "height": height}, color_scheme=theme
         )
         self.page, self.outside_requests, self.errors, self.sent = context.new_page(), [], [], []
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._block)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note_deck_error)

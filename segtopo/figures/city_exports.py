@@ -1,0 +1,106 @@
+"""A city's features as files: GeoJSON, and a web map that stands alone."""
+
+from html import escape
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from segtopo.figures import palette, sentences, words
+from segtopo.figures.city_plan import first_view
+from segtopo.topology.diagram import Diagram
+from segtopo.topology.features import Feature
+
+_FEATURES_ON_THE_MAP = 40
+
+
+def cores(diagram: Diagram, found: list[Feature]) -> gpd.GeoDataFrame:
+    """A row for each bar, with its core as one shape."""
+    shapes = shapely.make_valid(diagram.city.shapes)
+    table = diagram.table().assign(
+        **diagram.method._asdict(),
+        units=[len(each.core) for each in found],
+        people=[each.people for each in found],
+        members=[each.members for each in found],
+        description=[sentences.explain(diagram, each) for each in found],
+    )
+    joined = [shapely.union_all(shapes[each.core]) for each in found]
+    return gpd.GeoDataFrame(
+        table, geometry=shapely.orient_polygons(np.array(joined, dtype=object)), crs=4326
+    )
+
+
+def _inert(text: str) -> str:
+    """Leaflet reads a tooltip as HTML, and folium reads its own output as a template."""
+    return escape(text).replace("{", "&#123;")
+
+
+def web_map(
+    diagram: Diagram, found: list[Feature], caption: str, selected: int | None = None
+) -> str:
+    """One HTML file. Opening it fetches Leaflet, and street tiles if they are switched on."""
+    # Imported late: only this download needs it.
+    import folium
+    from branca.colormap import LinearColormap
+
+    city, group = diagram.city, words.group_name(diagram.group)
+    shares, (west, south, east, north) = city.share(diagram.group), first_view(city)
+    drawn = folium.Map(tiles=None, control_scale=True, zoom_snap=0.25)
+    drawn.fit_bounds([[south, west], [north, east]])
+    folium.TileLayer("OpenStreetMap", name="Streets", overlay=True, show=False).add_to(drawn)
+
+    def add(
+        name: str, shapes: np.ndarray, labels: list[str], colours: list[str], **style: float | str
+    ) -> None:
+        if not labels:
+            return
+        columns = {"label": list(map(_inert, labels)), "colour": colours}
+        folium.GeoJson(
+            gpd.GeoDataFrame(columns, geometry=shapes, crs=4326),
+            name=name,
+            style_function=lambda each: (
+                dict.fromkeys(("color", "fillColor"), each["properties"]["colour"]) | style
+            ),
+            tooltip=folium.GeoJsonTooltip(
+                ["label"], labels=False, style="width:18rem;white-space:normal"
+            ),
+        ).add_to(drawn)
+
+    people = sentences.people_word(city)
+    labels = [
+        f"{sentences.unit_name(city, unit)}: {city.total[unit]:,} {people}, {shares[unit]:.0%} {group}"
+        for unit in range(len(city))
+    ]
+    colours = np.where(
+        city.total > 0, palette.shades(palette.SHARES, shares), palette.EMPTY
+    ).tolist()
+    add("Shares", city.shapes, labels, colours, weight=0.3, color="#ffffff", fillOpacity=0.8)
+    table = cores(diagram, found)
+    longest = (table["death"] - table["birth"]).nlargest(_FEATURES_ON_THE_MAP).index
+    shown = table[(table.index.isin(longest) | (table.index == selected)) & (table["units"] > 0)]
+    for dim, kind in enumerate(words.DIMENSIONS):
+        own = shown[shown["dim"] == dim].sort_values("units", ascending=False)
+        colours = [
+            palette.SELECTED if bar == selected else palette.OUTLINES[dim] for bar in own.index
+        ]
+        add(
+            kind,
+            own.geometry.to_numpy(),
+            list(own["description"]),
+            colours,
+            weight=2.5,
+            fillOpacity=0,
+        )
+    LinearColormap(
+        palette.SHARES, vmin=0, vmax=100, caption="The group's share, in percent"
+    ).add_to(drawn)
+    folium.LayerControl(collapsed=False).add_to(drawn)
+    note = (
+        '<p style="position:fixed;z-index:999;right:0;bottom:1rem;max-width:30rem;margin:.5rem;padding:.5rem;'
+        f'background:#fff;font:13px sans-serif">{_inert(caption)} '
+        "Outlines are the cores of the longest bars.</p>"
+    )
+    page = drawn.get_root()
+    assert isinstance(page, folium.Figure)
+    page.html.add_child(folium.Element(note))
+    return page.render()

@@ -1,0 +1,164 @@
+"""A city drawn flat: SVG paths, the first view, colours and tooltips."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from segtopo.arrays import Bools, Floats, Ints, Shapes, ratio
+from segtopo.data.city import City
+from segtopo.data.outlines import flattened
+from segtopo.figures import palette, sentences, words
+from segtopo.settings import NEARLY_EMPTY
+
+_STEPS_ACROSS = 6000
+_OUTLYING_METRES = 10_000
+_PEOPLE_IN_VIEW = 0.98
+
+
+class Plan:
+    """Coordinates are whole steps right and down from the top left of the first view."""
+
+    def __init__(self, city: City) -> None:
+        self.city = city
+        west, south, east, north = first_view(city)
+        self._origin = (west, (south + north) / 2)
+        (_, bottom), (width, top) = flattened(
+            np.array([[west, south], [east, north]]), self._origin
+        )
+        self._top = top
+        self.metres_per_step = float(max(width, top - bottom) / _STEPS_ACROSS)
+        self.size = [round(side / self.metres_per_step) for side in (width, top - bottom)]
+
+    def steps(self, degrees: Floats) -> Floats:
+        return (flattened(degrees, self._origin) - (0, self._top)) * (1, -1) / self.metres_per_step
+
+    @cached_property
+    def _shapes(self) -> Shapes:
+        return shapely.transform(self.city.shapes, self.steps)
+
+    def outline(self, units: Ints) -> str:
+        """One simple path round these units."""
+        joined = shapely.union_all(shapely.make_valid(self._shapes[units]))
+        return "".join(_paths(shapely.simplify(shapely.get_parts(joined), 6)))
+
+    @cached_property
+    def drawing(self) -> dict[str, Any]:
+        """All that the linked view needs to draw the city, whatever the group."""
+        city = self.city
+        return {
+            "size": self.size,
+            "paths": _paths(shapely.simplify(self._shapes, 0.7)),
+            "scales": [
+                [
+                    metres / self.metres_per_step,
+                    f"{metres / 1000:g} km" if metres >= 1000 else f"{metres} m",
+                ]
+                for power in range(7)
+                for metres in (10**power, 2 * 10**power, 5 * 10**power)
+            ],
+            "names": [
+                words.capitalised(sentences.unit_name(city, unit)) for unit in range(len(city))
+            ],
+            "people": sentences.people_word(city),
+            "groups": [words.group_name(group) for group in city.groups],
+            "counts": np.column_stack([city.total, city.counts]).tolist(),
+            "percents": ratio(100 * city.counts, city.total[:, None]).round().astype(int).tolist(),
+        }
+
+    def share_colouring(self, group: str) -> dict[str, Any]:
+        return self.graded(
+            f"{words.group_name(group)} share",
+            self.city.share(group),
+            palette.SHARES,
+            ["0%", "50%", "100%"],
+        )
+
+    def graded(
+        self, name: str, positions: Floats, colours: tuple[str, ...], labels: list[str]
+    ) -> dict[str, Any]:
+        """A colouring by each unit's position, from 0 to 1, along a ramp."""
+        steps = np.round(np.nan_to_num(positions).clip(0, 1) * 50).astype(int)
+        return self._colouring(
+            name, steps, palette.shades(colours, np.linspace(0, 1, 51)), ramp=labels
+        )
+
+    def classed(
+        self, name: str, classes: Ints, labels: list[str], colours: tuple[str, ...] = palette.GROUPS
+    ) -> dict[str, Any]:
+        shades = [colours[number % len(colours)] for number in range(len(labels))]
+        keys = [[shades[number], labels[number]] for number in np.unique(classes[self._inhabited])]
+        return self._colouring(name, classes, shades, keys=keys)
+
+    def largest_colouring(self) -> dict[str, Any]:
+        labels = [words.group_name(group) for group in self.city.groups]
+        return self.classed("Largest group", self.city.counts.argmax(axis=1), labels)
+
+    @property
+    def _inhabited(self) -> Bools:
+        return self.city.total > NEARLY_EMPTY
+
+    def _colouring(
+        self, name: str, classes: Ints, colours: list[str], **legend: Any
+    ) -> dict[str, Any]:
+        keys = legend.pop("keys", [])
+        if not self._inhabited.all():
+            keys = [*keys, [palette.EMPTY, f"{NEARLY_EMPTY} people or fewer"]]
+        classes = np.where(self._inhabited, classes, len(colours))
+        return {
+            "name": name,
+            "classes": classes.tolist(),
+            "colours": [*colours, palette.EMPTY],
+            "keys": keys,
+            **legend,
+        }
+
+
+def first_view(city: City) -> tuple[float, float, float, float]:
+    """West, south, east and north of where nearly everyone lives.
+
+    It leaves out units far from the rest, and the emptiest ones if they would shrink the map.
+    """
+    bounds = shapely.bounds(city.shapes)
+    boxes = np.hstack(
+        [flattened(bounds[:, :2], city.centre), flattened(bounds[:, 2:], city.centre)]
+    )
+    people = city.total if city.total.any() else np.ones(len(city), dtype=np.int64)
+    units = np.flatnonzero(people)
+    for axis in (0, 1):
+        units = units[np.argsort(boxes[units, axis], kind="stable")]
+        gaps = boxes[units[1:], axis] - np.maximum.accumulate(boxes[units[:-1], axis + 2])
+        stretch = np.cumsum(np.append(False, gaps > _OUTLYING_METRES))
+        held = np.bincount(stretch, people[units])
+        units = units[held[stretch] >= held.max() / 2]
+    area = (boxes[units, 2:] - boxes[units, :2]).prod(axis=1)
+    order = np.argsort(area / people[units], kind="stable")
+    units, area = units[order], area[order]
+    denser = (np.cumsum(people[units]) - people[units]) / people[units].sum()
+    peopled = units[(denser < _PEOPLE_IN_VIEW) | (area <= 10 * np.median(area))]
+    if (
+        np.ptp(boxes[units].reshape(-1, 2), axis=0).max()
+        > 1.5 * np.ptp(boxes[peopled].reshape(-1, 2), axis=0).max()
+    ):
+        units = peopled
+    west, south, east, north = (
+        float(bounds[units[pick(boxes[units, side])], side])
+        for side, pick in enumerate((np.argmin, np.argmin, np.argmax, np.argmax))
+    )
+    return west, south, east, north
+
+
+def _paths(shapes: Shapes) -> list[str]:
+    parts, shape_of_part = shapely.get_parts(shapes, return_index=True)
+    rings, part_of_ring = shapely.get_rings(parts, return_index=True)
+    points = shapely.get_coordinates(rings).round().astype(np.int64)
+    ends = np.cumsum(shapely.get_num_coordinates(rings)).tolist()
+    moves = list(map(str, np.diff(points, axis=0).ravel().tolist()))
+    paths = [""] * len(shapes)
+    for shape, start, end in zip(
+        shape_of_part[part_of_ring].tolist(), [0, *ends], ends, strict=False
+    ):
+        line = " ".join(moves[2 * start : 2 * end - 4]).replace(" -", "-")
+        paths[shape] += f"M{points[start, 0]} {points[start, 1]}l{line}z"
+    return paths

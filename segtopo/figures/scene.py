@@ -1,0 +1,222 @@
+"""Everything that the linked view draws, worked out here so that its JavaScript only draws.
+
+Positions along a barcode run from 0 to 1, and the threshold moves in `STEPS` equal steps.
+"""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+import pandas as pd
+
+from segtopo.arrays import Floats
+from segtopo.compare.images import persistence_image
+from segtopo.figures import palette, sentences, words
+from segtopo.figures.city_plan import Plan
+from segtopo.figures.image_grid import image_key, image_row
+from segtopo.settings import Method
+from segtopo.topology.diagram import Diagram
+from segtopo.topology.features import Feature, holders, kilometres_per_height
+
+if TYPE_CHECKING:
+    from segtopo.topology.level_set import Front
+
+STEPS = 100
+_BARS_AT_FIRST = 32
+_NOISE = " Small counts alone could make or erase this bar."
+
+
+@dataclass(frozen=True)
+class Scene:
+    text: str  # JSON
+    digest: str
+    bars: int
+
+    @classmethod
+    def of(cls, content: dict[str, Any]) -> "Scene":
+        text = json.dumps(content, separators=(",", ":"), allow_nan=False)
+        return cls(text, hashlib.sha256(text.encode()).hexdigest(), len(content.get("bars", ())))
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """Turns a position along the barcode into a share or a distance."""
+
+    method: Method
+    group: str
+    kilometres: float | None  # at the far end, if known
+
+    @property
+    def by_distance(self) -> bool:
+        return self.method.filtration == "level-set"
+
+    def length(self, fraction: float) -> str:
+        if not self.by_distance:
+            return words.counted(round(100 * fraction), "point")
+        if self.kilometres is None:
+            return f"{fraction * self.method.cap:.3g} px"
+        return f"{fraction * self.kilometres:.{1 if self.kilometres > 2 else 2}f} km"
+
+    def value(self, fraction: float) -> str:
+        return self.length(fraction) if self.by_distance else f"{1 - fraction:.0%}"
+
+    def threshold(self, fraction: float) -> str:
+        if self.by_distance:
+            return f"Within {self.value(fraction)} of a majority area"
+        return f"At least {self.value(fraction)} {self.group}"
+
+    @property
+    def title(self) -> str:
+        return (
+            "Distance from the majority areas"
+            if self.by_distance
+            else f"{self.group} share, falling"
+        )
+
+
+def atlas_scene(bars: pd.DataFrame, method: Method, city: str, group: str, caption: str) -> Scene:
+    """The barcode, diagram and images of a city whose units are not at hand."""
+    kilometres = method.cap if method.preset == "comparable" else None
+    content = _barcode(
+        bars, _Axis(method, words.group_name(group), kilometres), city, group, caption
+    )
+    for drawn, bar in zip(content["bars"], bars.itertuples(index=False), strict=True):
+        drawn["sentence"] = sentences.explain_unplaced(method, group, *bar)
+    return Scene.of(content)
+
+
+def city_scene(
+    diagram: Diagram,
+    found: list[Feature],
+    plan: Plan,
+    caption: str = "",
+    noisy: Sequence[bool] | None = None,
+    colourings: Sequence[dict[str, Any]] = (),
+) -> Scene:
+    city, method, group = diagram.city, diagram.method, diagram.group
+    by_distance = method.filtration == "level-set"
+    kilometres = method.cap * kilometres_per_height(diagram) if by_distance else None
+    axis = _Axis(method, words.group_name(group), kilometres)
+    content = _barcode(diagram.table(), axis, city.name, group, caption)
+    content["columns"] += [
+        "Where",
+        f"{city.unit_kind.capitalize()}s",
+        sentences.people_word(city).capitalize(),
+        f"{axis.group} share",
+    ]
+    for drawn, feature in zip(content["bars"], found, strict=True):
+        doubtful = noisy is not None and bool(noisy[feature.number])
+        ends = [point for point in (feature.birth_point, feature.death_point) if point is not None]
+        heart = (
+            feature.death_unit
+            if feature.dim == 1 and feature.death_unit is not None
+            else feature.birth_unit
+        )
+        drawn |= {
+            "sentence": sentences.explain(diagram, feature) + (_NOISE if doubtful else ""),
+            "noisy": doubtful,
+            "core": feature.core.tolist(),
+            "reach": feature.reach.tolist(),
+            "ends": plan.steps(np.array(ends)).round().tolist(),
+        }
+        share = f"{feature.members / feature.people:.0%}" if feature.people else ""
+        drawn["cells"] += [
+            plan.drawing["names"][heart],
+            f"{len(feature.core):,}",
+            f"{feature.people:,}",
+            share,
+        ]
+    content["map"] = map_part(
+        plan, [plan.share_colouring(group), plan.largest_colouring(), *colourings]
+    )
+    content["map"]["holders"] = holders(found, len(city))
+    if kilometres and found:
+        content["map"]["front"] = plan.outline(
+            diagram.terrain.kept[cast("Front", diagram.filtration).seeded]
+        )
+        content["map"]["widths"] = np.linspace(
+            0, 2000 * kilometres / plan.metres_per_step, STEPS + 1
+        ).tolist()
+    elif found:
+        entries = np.full(len(city), STEPS)
+        entries[diagram.terrain.kept] = _step(
+            diagram.filtration.unit_heights(len(diagram.terrain.kept)) / method.cap
+        )
+        content["map"]["entries"] = entries.tolist()
+    return Scene.of(content)
+
+
+def map_part(plan: Plan, colourings: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        **plan.drawing,
+        "id": plan.city.fingerprint,
+        "city": plan.city.name,
+        "colourings": list(colourings),
+    }
+
+
+def _step(fractions: Floats) -> np.ndarray:
+    """The first step at or past each position."""
+    return np.ceil(fractions * STEPS - 1e-9).astype(int)
+
+
+def _barcode(
+    bars: pd.DataFrame, axis: _Axis, city: str, group: str, caption: str
+) -> dict[str, Any]:
+    method = axis.method
+    dim, essential = bars["dim"].to_numpy(), bars["essential"].to_numpy()
+    points = bars[["birth", "death"]].to_numpy()
+    birth, death = (points / method.cap).T
+    steps = np.arange(STEPS + 1)
+    alive = (_step(birth) <= steps[:, None]) & ((steps[:, None] < _step(death)) | essential)
+    kinds = list(zip(method.dims, ("enclave", "hole"), strict=False))
+    lengths = np.floor((death - birth) * STEPS + 1e-9).astype(int)
+    crowded = np.sort(lengths)[::-1][_BARS_AT_FIRST:]
+    images = np.array([[persistence_image(points[dim == each], method) for each in method.dims]])
+    return {
+        "axis": axis.title,
+        "ticks": [[fraction, axis.value(fraction)] for fraction in np.linspace(0, 1, 6).tolist()],
+        "kinds": list(words.DIMENSIONS[: len(kinds)]),
+        "colours": [*palette.FEATURES, palette.SELECTED],
+        "columns": ["Feature", "Appears at", "Ends at", "Length"],
+        "bars": [
+            {
+                "dim": int(dim[bar]),
+                "birth": round(birth[bar], 4),
+                "death": round(death[bar], 4),
+                "essential": bool(essential[bar]),
+                "length": int(lengths[bar]),
+                "cells": [
+                    f"{kinds[dim[bar]][1].capitalize()} {1 + bar - int(np.searchsorted(dim, dim[bar]))}",
+                    axis.value(birth[bar]),
+                    "never" if essential[bar] else axis.value(death[bar]),
+                    axis.length(death[bar] - birth[bar]),
+                ],
+            }
+            for bar in range(len(bars))
+        ],
+        "thresholds": [
+            f"{axis.threshold(step / STEPS)}: "
+            + ", ".join(
+                words.counted(int(alive[step, dim == each].sum()), name) for each, name in kinds
+            )
+            for step in steps
+        ],
+        "folds": [
+            f"{words.counted(int((lengths < step).sum()), 'bar')} under "
+            f"{axis.length(step / STEPS)} folded away"
+            if step
+            else "No bars folded away"
+            for step in steps
+        ],
+        "fold": int(min(crowded[0] + 1, STEPS)) if len(crowded) else 0,
+        "images": image_row(np.sqrt(images), city, [group], method, np.sqrt(images.max())),
+        "imageKey": image_key(method),
+        "hint": f"{words.features(method)} Click a bar to see one. Longer bars stand out more."
+        if len(bars)
+        else sentences.no_features(method, group),
+        "caption": caption,
+    }

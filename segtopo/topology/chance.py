@@ -1,0 +1,142 @@
+"""Whether a shape is more than chance: against shuffled units, and against small-count noise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from segtopo.arrays import Bools, Floats, Ints, ratio, spread
+from segtopo.errors import SegtopoError
+from segtopo.progress import Progress, tracked
+from segtopo.settings import NEARLY_EMPTY
+from segtopo.topology.diagram import Diagram
+from segtopo.topology.records import Bars
+
+CONFIDENCE = 0.95
+MAX_DRAWS = 100_000
+_CELLS_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class ShuffleTest:
+    """A diagram's total persistence, and the same with the units dealt out at random."""
+
+    observed: float
+    null: Floats
+
+    @property
+    def ratio(self) -> float:
+        """Below 1, the city has fewer or weaker features than chance would give it."""
+        return float(ratio(np.array(self.observed), self.null.mean(), where_zero=np.nan))
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided: twice the smaller tail, counting the city itself as one arrangement."""
+        equal = np.isclose(self.null, self.observed, rtol=1e-9)
+        tails = [
+            np.sum(equal | side) for side in (self.null < self.observed, self.null > self.observed)
+        ]
+        return float(min(1, 2 * (1 + min(tails)) / (1 + len(self.null))))
+
+    def summary(self) -> dict[str, float]:
+        return {
+            "ratio": self.ratio,
+            "total_persistence": self.observed,
+            "shuffled_mean": float(self.null.mean()),
+            "shuffled_sd": float(self.null.std()),
+            "p_value": self.p_value,
+            "shuffles": len(self.null),
+        }
+
+
+def shuffle_test(
+    diagram: Diagram, shuffles: int | None = None, seed: int = 0, progress: Progress | None = None
+) -> ShuffleTest:
+    """Deal the inhabited units' counts out to their shapes again: 999 times, or 99 for level-set."""
+    slow = diagram.method.filtration == "level-set"
+    shuffles = _checked(shuffles, 99 if slow else 999)
+    count, total = diagram.terrain.counts(diagram.group)
+    null, random = np.zeros(shuffles), np.random.default_rng(seed)
+    movable = np.flatnonzero(total > NEARLY_EMPTY)
+    batch = 1 if slow else _CELLS_AT_ONCE // max(len(total), 100) + 1
+    for start in range(0, shuffles if len(total) else 0, batch):
+        size = min(batch, shuffles - start)
+        orders = random.permuted(np.broadcast_to(movable, (size, len(movable))), axis=1)
+        if len(movable) < len(total):
+            dealt, orders = orders, np.tile(np.arange(len(total)), (size, 1))
+            orders[:, movable] = dealt
+        null[start : start + size] = diagram.terrain.space.rearranged(count, total, orders)
+        if progress:
+            progress(start + size, shuffles)
+    return ShuffleTest(diagram.total_persistence, null)
+
+
+def noise_test(
+    diagram: Diagram, redraws: int | None = None, seed: int = 0, progress: Progress | None = None
+) -> pd.DataFrame:
+    """For each bar, whether binomial redraws of the counts could erase it or make it.
+
+    `survival` is the share of redraws with a bar at least half as long that starts in its core.
+    `could_be_noise` is true if that is under 95%, or if a city with one share everywhere makes a
+    contrast as sharp as the bar's in over 5% of redraws. There are 100 redraws, or 40 for level-set.
+    """
+    level_set = diagram.method.filtration == "level-set"
+    redraws, random = _checked(redraws, 40 if level_set else 100), np.random.default_rng(seed)
+    if not len(diagram):
+        return pd.DataFrame({"survival": np.empty(0), "could_be_noise": np.empty(0, dtype=bool)})
+    survival = _survival(diagram, redraws, random, progress)
+    # A level-set bar is made or erased by one event, a unit crossing the majority line.
+    made = False if level_set else _made_on_flat_ground(diagram, redraws, random)
+    return pd.DataFrame({"survival": survival, "could_be_noise": (survival < CONFIDENCE) | made})
+
+
+def _checked(draws: int | None, default: int) -> int:
+    if draws is not None and not 1 <= draws <= MAX_DRAWS:
+        raise SegtopoError(f"the number of random draws must be from 1 to {MAX_DRAWS:,}")
+    return draws or default
+
+
+def _survival(
+    diagram: Diagram, redraws: int, random: np.random.Generator, progress: Progress | None
+) -> Floats:
+    count, total = diagram.terrain.counts(diagram.group)
+    found = []
+    for draw in tracked(range(redraws), progress):
+        again = diagram.terrain.space.filtration(random.binomial(total, ratio(count, total)), total)
+        bars = again.bars()
+        starts = again.places(np.where(bars["dim"] == 0, bars["birth_cell"], bars["death_cell"]))
+        found.append((np.full(len(bars), draw), bars["dim"], bars["death"] - bars["birth"], starts))
+    draws, dims, lengths, starts = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(starts)
+    draws, dims, lengths, starts = draws[order], dims[order], lengths[order], starts[order]
+    survival = np.empty(len(diagram))
+    for number, bar in enumerate(diagram.records):
+        core = diagram.filtration.places(diagram.filtration.core_cells(bar))
+        first = np.searchsorted(starts, core)
+        cell, offset = spread(np.searchsorted(starts, core, side="right") - first)
+        inside = first[cell] + offset
+        alike = (dims[inside] == bar["dim"]) & (2 * lengths[inside] >= bar["death"] - bar["birth"])
+        survival[number] = np.count_nonzero(np.bincount(draws[inside[alike]])) / redraws
+    return survival
+
+
+def _made_on_flat_ground(diagram: Diagram, redraws: int, random: np.random.Generator) -> Bools:
+    count, total = diagram.terrain.counts(diagram.group)
+    sharpest = []
+    for _ in range(redraws):
+        flat = random.binomial(total, count.sum() / total.sum())
+        bars = diagram.terrain.space.filtration(flat, total).bars()
+        sharpest.append(_contrasts(bars[~bars["essential"]], flat, total).max(initial=0))
+    bars = diagram.records
+    return ~bars["essential"] & (
+        _contrasts(bars, count, total) <= np.quantile(sharpest, CONFIDENCE)
+    )
+
+
+def _contrasts(bars: Bars, count: Ints, total: Ints) -> Floats:
+    """The difference in share between each bar's birth and death units, in standard errors."""
+    ends = np.stack([bars["birth_unit"], bars["death_unit"]])
+    people = np.maximum(total[ends], 1)
+    pooled = count[ends].sum(axis=0) / people.sum(axis=0)
+    error = np.sqrt(pooled * (1 - pooled) * (1 / people).sum(axis=0))
+    return ratio(np.abs(np.diff(count[ends] / people, axis=0)[0]), error)

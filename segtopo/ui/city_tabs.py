@@ -1,0 +1,111 @@
+"""The parts of the City page around the linked view."""
+
+import numpy as np
+import streamlit as st
+
+from segtopo.build import atlas_for
+from segtopo.compare.clustering import NO_BARS, cluster
+from segtopo.compare.distances import nearest_cities
+from segtopo.data import library
+from segtopo.data.library import Source
+from segtopo.figures import city_charts, city_exports, words
+from segtopo.figures.cluster_cards import cluster_chip
+from segtopo.settings import Settings
+from segtopo.study import Study
+from segtopo.topology.chance import CONFIDENCE
+from segtopo.ui import elements, pickers, shell
+
+
+def no_map(city: str, source: Source) -> None:
+    """How to get a city's map, and one to try meanwhile."""
+    with st.container(border=True):
+        st.markdown(
+            f"**No map yet.** The tracts of {shell.plain(city)} are not on this machine, so its "
+            "bars cannot be shown on the ground. Start segtopo with `--data FILE` to open them."
+        )
+        showcase = library.showcase(source, library.sources())
+        shell.link("City", f"Try {showcase}, which has a map", {"city": None, "feature": None})
+
+
+def among_cities(city: str, source: Source, settings: Settings) -> None:
+    if len(source.names) == 1:
+        st.markdown("This data holds no other city to compare with.")
+        return
+    with shell.progress_bar("Measuring the other cities") as progress:
+        atlas = atlas_for(source.load(), settings, progress=progress)
+    settings = pickers.chosen_settings(settings, atlas.groups)
+    left, right = st.columns([3, 2])
+    with left:
+        st.dataframe(
+            city_charts.ranked_figures(atlas, city),
+            hide_index=True,
+            height="content",
+            alt="The city's figures and ranks",
+        )
+        st.caption(words.INDEX_MEANINGS)
+    with right:
+        with shell.explained():
+            clustering = cluster(atlas, settings, min(pickers.chosen_k(), len(atlas.names)))
+            if number := clustering.labels.get(city):
+                st.html(f"<b>{cluster_chip(number)} Cluster {number} of {clustering.k}</b>")
+                summary = words.cluster_summary(clustering.profile, number)
+                st.markdown(shell.plain(f"Like {clustering.medoids[number - 1]}. {summary}"))
+            else:
+                st.markdown(f"In no cluster: it has {NO_BARS}.")
+        if nearest := list(nearest_cities(atlas, city, settings).index):
+            st.markdown("**Most alike in shape**")
+            with st.container(gap="xsmall"):
+                for other in nearest:
+                    shell.link("City", other, {"city": other})
+    groups = settings.groups_among(atlas.groups)
+    elements.credit(source, f"Settings: {words.settings_name(settings, groups)}.")
+
+
+def chance(study: Study) -> None:
+    kind = study.city.unit_kind
+    with shell.progress_bar("Shuffling") as progress:
+        test = study.shuffles(progress)
+    st.markdown(city_charts.shuffle_verdict(test, kind))
+    if not np.isnan(test.ratio):
+        elements.chart(
+            city_charts.shuffle_chart(test),
+            "Total persistence of the city and of its shuffles",
+            "shuffles",
+        )
+    st.caption(
+        f"A shuffle deals the same {kind}s out to random places. Nearly every real city differs "
+        "from its shuffles, so the ratio says more than the p-value. Both are seeded."
+    )
+    with shell.progress_bar("Redrawing the counts") as progress:
+        noise = study.noise(progress)
+    st.markdown(
+        f"**{noise['could_be_noise'].sum():,} of {words.counted(len(noise), 'bar')}** could be "
+        f"small-count noise. The rest outlast {CONFIDENCE:.0%} of random redraws of the counts."
+    )
+
+
+def downloads(study: Study, source: Source, caption: str, selected: int | None) -> None:
+    diagram = study.diagram
+    name = f"{study.city.name} {diagram.group}"
+    with st.container(horizontal=True):
+        elements.download_table(
+            "Bars as CSV",
+            f"{name} bars",
+            study.table,
+            data=source.provenance.title,
+            **diagram.method._asdict(),
+        )
+        elements.download(
+            "Cores as GeoJSON",
+            elements.file_name(name, "cores", suffix=".geojson"),
+            lambda: city_exports.cores(diagram, study.features).to_json(),
+        )
+        elements.download(
+            "Web map as HTML",
+            elements.file_name(name, "map", suffix=".html"),
+            lambda: city_exports.web_map(diagram, study.features, caption, selected),
+        )
+    st.caption(
+        "The figure, with its caption and source, is saved by the button under the barcode. The "
+        "web map needs the internet to open. This page's address restores the whole view."
+    )

@@ -1,0 +1,122 @@
+// The barcode, the persistence diagram and the table: three views of the same bars.
+
+const MARGIN = 18
+const HEADING = 20
+
+class BarPane {
+  constructor(view) {
+    this.view = view
+    for (const part of [".barcode", ".diagram", "tbody"]) {
+      const element = view.find(part)
+      const barAt = event => event.target.closest("[data-bar]")?.dataset.bar
+      element.onclick = event => barAt(event) && view.pick(Number(barAt(event)))
+      if (part === "tbody") continue
+      element.onpointermove = event => view.tip(event, barAt(event) ? this.describe(barAt(event)) : "")
+      element.onpointerleave = event => view.tip(event, "")
+    }
+  }
+
+  describe(number) {
+    const { bars, columns } = this.view.scene
+    return bars[number].cells.map((cell, at) => (at ? `${columns[at]}: ${cell}` : cell)).join("\n")
+  }
+
+  // `numbers` are the bars that are not folded away.
+  draw(numbers) {
+    this.numbers = numbers
+    this.drawBarcode()
+    this.drawDiagram()
+    this.drawTable()
+  }
+
+  tagged(number, kind) {
+    const { dim, noisy } = this.view.scene.bars[number]
+    return { class: `${kind} dim${dim}${noisy ? " noisy" : ""}`, "data-bar": number }
+  }
+
+  drawBarcode() {
+    const { bars, kinds, ticks, axis } = this.view.scene
+    const scroll = this.view.find(".scroll")
+    const width = scroll.offsetWidth
+    const x = (this.x = fraction => MARGIN + fraction * (width - 2 * MARGIN))
+    this.view.find(".barcode").setAttribute("height", 240)
+    const room = scroll.clientHeight - kinds.length * HEADING - 2
+    const row = Math.max(6, Math.min(28, room / this.numbers.length))
+    const parts = []
+    let y = 0
+    kinds.forEach((kind, dim) => {
+      const own = this.numbers.filter(number => bars[number].dim === dim)
+      const hollow = dim === 0 && this.numbers.some(number => bars[number].noisy)
+      parts.push(svg("text", { class: "kind-name", x: MARGIN, y: y + 14 }, own.length ? kind : `${kind}: none shown`))
+      if (hollow) parts.push(svg("text", { x: x(1), y: y + 14, "text-anchor": "end" }, "Hollow: could be noise"))
+      y += HEADING
+      for (const number of own) {
+        const { birth, death, essential } = bars[number]
+        const thick = Math.min(row - 2.5, 10)
+        const tip = essential ? `l8 ${thick / 2}l-8 ${thick / 2}` : `v${thick}`
+        const d = `M${x(birth)} ${y + (row - thick) / 2}H${x(death)}${tip}H${x(birth)}z`
+        const shapes = [svg("rect", { class: "row", y, width, height: row }), svg("path", { class: "span", d })]
+        parts.push(svg("g", this.tagged(number, "bar"), shapes))
+        y += row
+      }
+    })
+    const height = Math.max(y, room + kinds.length * HEADING - 2)
+    const grid = ticks.map(([at]) => svg("path", { class: "grid", d: `M${x(at)} 0V${height}` }))
+    const barcode = fill(this.view.find(".barcode"), { width, height }, [])
+    barcode.replaceChildren(...grid, ...parts, svg("path", { class: "sweep", d: `M0 0V${height}` }))
+    const centred = (at, y, label) => svg("text", { x: x(at), y, "text-anchor": "middle" }, label)
+    fill(this.view.find(".axis"), { width }, []).replaceChildren(
+      svg("path", { class: "edge", d: `M${x(0)} 1H${x(1)}` }),
+      ...ticks.map(([at, label]) => centred(at, 14, label)),
+      centred(0.5, 30, axis),
+    )
+  }
+
+  drawDiagram() {
+    const { bars, ticks } = this.view.scene
+    const [x, y] = [at => 38 + 126 * at, at => 146 - 126 * at]
+    const label = (x, y, anchor, words) => svg("text", { x, y, "text-anchor": anchor }, words)
+    const [first, last] = [ticks[0][1], ticks.at(-1)[1]]
+    this.view.find(".diagram").replaceChildren(
+      svg("path", { class: "edge", d: "M38 146V20H164V146H38L164 20" }),
+      label(38, 12, "start", "Diagram"),
+      label(38, 160, "start", first),
+      label(164, 160, "end", last),
+      label(34, 146, "end", first),
+      label(34, 28, "end", last),
+      ...this.numbers.toReversed().map(number =>
+        svg("circle", { ...this.tagged(number, "dot"), cx: x(bars[number].birth), cy: y(bars[number].death), r: 3.4 }),
+      ),
+    )
+  }
+
+  drawTable() {
+    const { bars, columns } = this.view.scene
+    this.view.find("thead").replaceChildren(html("tr", {}, columns.map(name => html("th", { scope: "col" }, name))))
+    const rows = this.numbers.map(number => {
+      const [name, ...cells] = bars[number].cells
+      const button = html("button", {}, bars[number].noisy ? `${name} (could be noise)` : name)
+      return html("tr", { "data-bar": number }, [button, ...cells].map(cell => html("td", {}, cell)))
+    })
+    this.view.find("tbody").replaceChildren(...rows)
+  }
+
+  mark(number) {
+    for (const element of this.view.root.querySelectorAll("[data-bar]")) {
+      const selected = element.dataset.bar === String(number)
+      element.classList.toggle("selected", selected)
+      element.querySelector("button")?.setAttribute("aria-pressed", selected)
+    }
+    for (const element of this.view.root.querySelectorAll(".bar.selected, tr.selected")) {
+      const box = element.closest(".scroll, .table")
+      const offset = element.getBoundingClientRect().top - box.getBoundingClientRect().top
+      if (offset < 24 || offset > box.clientHeight - 12) box.scrollTop += offset - box.clientHeight / 2
+    }
+  }
+
+  sweep(fraction, resting) {
+    const line = this.view.find(".sweep")
+    line.style.display = resting ? "none" : ""
+    line.setAttribute("transform", `translate(${this.x(fraction)})`)
+  }
+}

@@ -10,7 +10,7 @@ from segtopo.data import library
 from segtopo.data.samples import STATE_OUTLINES_SOURCE
 from segtopo.figures import cluster_cards, words
 from segtopo.figures.cluster_map import cluster_map
-from segtopo.ui import cluster_tabs, elements, pickers, shell
+from segtopo.ui import cluster_tabs, elements, pickers, shell, visitor
 
 with shell.page("Clusters"):
     st.title("Which cities are segregated in a similar shape?")
@@ -37,7 +37,7 @@ with shell.page("Clusters"):
             elements.city_map(cluster_map(clustering, shell.dark()), "map")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Click a city to open it.", width="content")
-            showcase = library.showcase(source, library.sources())
+            showcase = library.showcase(source, visitor.sources())
             shell.link(
                 "City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None}
             )

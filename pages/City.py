@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from segtopo.atlas import Atlas
+from segtopo.data import library
 from segtopo.figures import words
 from segtopo.figures.scene import atlas_scene
 from segtopo.study import Study
@@ -26,6 +27,8 @@ with shell.page("City"):
     tabs = {
         "cities": ("Among other cities", partial(city_tabs.among_cities, city, peers, settings))
     }
+    if peers.family not in (library.STARTER, library.NEW_YORK):
+        tabs["placed"] = ("Among the 112", partial(city_tabs.among_the_112, city, peers, settings))
 
     if isinstance(data, Atlas):
         city_tabs.no_map(city, picked)

@@ -1,25 +1,15 @@
-"""Data: where the figures come from."""
+"""Data: where the figures come from, and how to get more."""
 
 import streamlit as st
 
-from segtopo.data import library, samples
-from segtopo.figures import words
-from segtopo.ui import shell
+from segtopo.ui import data_tabs, elements, shell, upload_tab
 
 with shell.page("Data"):
-    st.title("Data")
-    st.markdown("To use your own tracts, start the app with `segtopo --data FILE`.")
-    for source in library.sources():
-        with st.container(border=True):
-            holds = "with tracts" if source.has_units else "city-level results only"
-            st.markdown(
-                f"**{shell.plain(source.provenance.title)}** · "
-                f"{words.counted(len(source.names), 'city', 'cities')}, {holds}"
-            )
-            st.caption(shell.plain(source.provenance.source))
-            if source.rebuild:
-                st.code(source.rebuild, language=None, wrap_lines=True)
-    with st.container(border=True):
-        st.markdown("**State outlines**")
-        st.caption(samples.STATE_OUTLINES_SOURCE)
-        st.code(samples.REBUILD_SAMPLES, language=None)
+    st.title("Where the figures come from, and how to add a city")
+    elements.tabs(
+        {
+            "sources": ("What is here", data_tabs.sources),
+            "fetch": ("Fetch from the Census Bureau", data_tabs.census),
+            "import": ("Bring your own files", upload_tab.upload),
+        }
+    )

@@ -15,9 +15,13 @@ if TYPE_CHECKING:
     from segtopo.compare.distances import city_distances as city_distances
     from segtopo.compare.distances import nearest_cities as nearest_cities
     from segtopo.compare.images import persistence_image as persistence_image
+    from segtopo.compare.placement import place_among as place_among
+    from segtopo.data.census.fetch import fetch as fetch
     from segtopo.data.city import City as City
     from segtopo.data.dataset import Dataset as Dataset
     from segtopo.data.dataset import read_dataset as read_dataset
+    from segtopo.data.importing.assemble import import_files as import_files
+    from segtopo.data.importing.columns import Columns as Columns
     from segtopo.data.samples import new_york as new_york
     from segtopo.data.samples import starter_atlas as starter_atlas
     from segtopo.errors import NeedsUnitsError as NeedsUnitsError
@@ -38,6 +42,10 @@ _EXPORTS = {
     "compare.clustering": ["Clustering", "cluster"],
     "compare.images": ["persistence_image"],
     "compare.distances": ["city_distances", "nearest_cities"],
+    "compare.placement": ["place_among"],
+    "data.census.fetch": ["fetch"],
+    "data.importing.assemble": ["import_files"],
+    "data.importing.columns": ["Columns"],
     "data.city": ["City"],
     "data.dataset": ["Dataset", "read_dataset"],
     "data.samples": ["new_york", "starter_atlas"],

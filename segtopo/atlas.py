@@ -120,6 +120,23 @@ class Atlas:
         )
         return wide[name, group, other_group].rename(name)
 
+    def extended(self, other: "Atlas", method: Method, groups: Sequence[str]) -> "Atlas":
+        """These cities and then those of `other`, numbered in place of their names."""
+        records = []
+        for first, atlas in ((0, self), (len(self.names), other)):
+            for number, group in enumerate(groups):
+                records.append(own := atlas._records(method, group))
+                own["city"], own["method"], own["group"] = own["city"] + first, 0, number
+        cities, counts = (
+            pd.concat(tables, ignore_index=True).rename(index=str).rename_axis("city")
+            for tables in ((self.cities, other.cities), (self.counts, other.counts))
+        )
+        bars = np.concatenate(records)
+        bars = bars[np.argsort(bars["city"], kind="stable")]
+        return Atlas(
+            self.provenance, (method,), cities, counts[list(groups)], self.indices[:0], bars
+        )
+
     def save(self, path: str | Path) -> None:
         from segtopo.atlas_file import write_atlas
 

@@ -91,6 +91,12 @@ def parser() -> argparse.ArgumentParser:
     app.add_argument("--port", type=int, help="default: the first free port from 8501")
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")
 
+    app.add_argument(
+        "--allow-writes",
+        action="store_true",
+        help="let visitors from other machines fetch and save data",
+    )
+
     diagrams = command("diagrams", "print each bar, and where it is born and dies", dataset=True)
     _add_method(diagrams)
     _add_groups(diagrams)
@@ -122,7 +128,7 @@ def parser() -> argparse.ArgumentParser:
     cluster.add_argument(
         "--scale", choices=settings.SCALES, help="default: hellinger if comparable, else none"
     )
-    cluster.add_argument("--k", type=int, default=settings.DEFAULT_K, help="clusters (default: 4)")
+    _add_k(cluster)
     cluster.add_argument(
         "--firmness", action="store_true", help="add how often refits keep each city in place"
     )
@@ -133,7 +139,86 @@ def parser() -> argparse.ArgumentParser:
     build = command("build", "save every city's bars and figures as an atlas", dataset=True)
     build.add_argument("--out", required=True, metavar="ATLAS", help="the file to write")
     _add_method(build, default="all")
+
+    place = command(
+        "place", "find the cluster and the nearest of the 112 for each city", dataset=True
+    )
+    place.add_argument(
+        "--year", type=int, choices=settings.ATLAS_YEARS, help="of the 112 (default: 2020)"
+    )
+    _add_method(place)
+    _add_groups(place)
+    _add_k(place)
+
+    fetch = command("fetch", "download exact counts and outlines from the Census Bureau")
+    fetch.add_argument(
+        "--city",
+        action="append",
+        metavar="NAME",
+        help="any Census place, with its state; may be repeated (default: the 112 cities)",
+    )
+    fetch.add_argument(
+        "--year", type=int, choices=settings.ATLAS_YEARS, default=settings.DEFAULT_YEAR
+    )
+    fetch.add_argument("--level", choices=settings.LEVELS, default="tract")
+    fetch.add_argument(
+        "--mirror", help="an address, or a folder of files, to use in place of the Bureau"
+    )
+    _add_new_dataset(fetch)
+
+    _add_import(command("import", "make a dataset from your own shapes and counts"))
     return root
+
+
+def _add_k(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--k", type=int, default=settings.DEFAULT_K, help="clusters (default: 4)")
+
+
+def _add_new_dataset(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rule",
+        choices=settings.RULES,
+        default="share",
+        help="a unit is in the city if 5%% of it is inside or it covers 2%% of the city "
+        "(share), or if it meets the city at all",
+    )
+    parser.add_argument(
+        "--out", metavar="DATA", help="default: your data folder, which the app reads"
+    )
+
+
+def _add_import(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "shapes", metavar="SHAPES", help="shapefile, GeoJSON, GeoPackage or GeoParquet"
+    )
+    parser.add_argument(
+        "--counts", metavar="TABLE", help="CSV, xlsx or zip (default: in the shapes)"
+    )
+    parser.add_argument(
+        "--name", metavar="CITY", help="default: a column named city, or the file's name"
+    )
+    parser.add_argument("--boundary", metavar="SHAPES", help="keep only the units inside this")
+    _add_new_dataset(parser)
+    parser.add_argument(
+        "--year", type=int, help="the year of the counts, if the table does not say"
+    )
+    parser.add_argument("--crs", help="such as EPSG:2263, for shapes that name none or a wrong one")
+    parser.add_argument("--layer", help="which layer, if the file holds several")
+    parser.add_argument(
+        "--skip-unmatched", action="store_true", help="leave out shapes that have no counts"
+    )
+    columns = parser.add_argument_group("columns, where they are not recognised")
+    for option, holds in (
+        ("--id", "the table's ids"),
+        ("--shape-id", "the shapes' ids"),
+        ("--total", "all residents (default: the sum of the groups)"),
+        ("--city-column", "each unit's city, to split the file into cities"),
+        ("--name-column", "each unit's name"),
+    ):
+        columns.add_argument(option, metavar="COLUMN", help=holds)
+    columns.add_argument(
+        "--group", action="append", default=[], metavar="[NAME=]COLUMN", help="may be repeated"
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -145,7 +230,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(import_module("importlib.metadata").version("segtopo"))
         return 0
     try:
-        import_module(f"segtopo.commands.{arguments.command}").run(arguments)
+        import_module(f"segtopo.commands.{arguments.command.replace('import', 'importing')}").run(
+            arguments
+        )
         sys.stdout.flush()
     except SegtopoError as error:
         cause, file = " ".join(str(error).split()), getattr(arguments, "data", None)

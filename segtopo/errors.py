@@ -1,6 +1,7 @@
 """The errors that bad input raises. Their text is written for the user."""
 
 import difflib
+import itertools
 from collections.abc import Iterable
 
 
@@ -10,6 +11,12 @@ class SegtopoError(ValueError):
 
 class NeedsUnitsError(SegtopoError):
     """An atlas was asked for something that only the units behind it can give."""
+
+
+def some(names: Iterable[object], most: int = 5) -> str:
+    """The first few names, for a message."""
+    first = list(itertools.islice(names, most + 1))
+    return ", ".join(map(str, first[:most])) + (", …" if len(first) > most else "")
 
 
 def resolve_name(name: str, known: Iterable[str], kind: str) -> str:

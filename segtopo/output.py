@@ -1,6 +1,7 @@
 """Writing results: files that appear whole or not at all, and CSV whose text stays text."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +13,13 @@ from segtopo.errors import SegtopoError
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
+def replacing(path: str | Path, make_folder: bool = False) -> Iterator[Path]:
     """A scratch path that takes the place of `path` only if the block finishes."""
     path = Path(path)
     scratch = path.parent / f".{uuid.uuid4().hex}.part"
     try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
         scratch.touch()
         try:
             yield scratch
@@ -25,6 +28,11 @@ def replacing(path: str | Path) -> Iterator[Path]:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise SegtopoError(f"{path}: cannot be written: {error.strerror or error}") from error
+
+
+def slug(text: str) -> str:
+    """Only the words of `text`, for a file name."""
+    return "-".join(re.findall(r"\w+", text.lower()))[:80]
 
 
 def to_csv(table: pd.DataFrame) -> str:

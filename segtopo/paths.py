@@ -14,9 +14,17 @@ APP = PACKAGE / "app" if _INSTALLED else PACKAGE.parent
 
 # Files that the app opens at its start, separated as in PATH. `segtopo --data` sets it.
 DATA_FILES_VARIABLE = "SEGTOPO_DATA"
+# Set, it lets visitors from other machines download and save. `--allow-writes` sets it.
+ALLOW_WRITES_VARIABLE = "SEGTOPO_ALLOW_WRITES"
 
 
 def cache_folder() -> Path:
     if chosen := os.environ.get("SEGTOPO_CACHE"):
         return Path(chosen).expanduser()
     return platformdirs.user_cache_path("segtopo") if _INSTALLED else APP / "cache"
+
+
+def data_folder() -> Path:
+    """Where fetched and imported data is kept."""
+    chosen = os.environ.get("SEGTOPO_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("segtopo")

@@ -9,7 +9,11 @@ from segtopo.errors import SegtopoError, resolve_name
 FiltrationName = Literal["level-set", "cubical", "graph"]
 Preset = Literal["comparable", "paper"]
 Scale = Literal["hellinger", "none"]
+Level = Literal["tract", "block-group"]
+Rule = Literal["share", "intersects"]
 
+LEVELS: tuple[Level, ...] = get_args(Level)
+RULES: tuple[Rule, ...] = get_args(Rule)
 FILTRATIONS: tuple[FiltrationName, ...] = get_args(FiltrationName)
 PRESETS: tuple[Preset, ...] = get_args(Preset)
 SCALES: tuple[Scale, ...] = get_args(Scale)

@@ -21,7 +21,7 @@ BLACK = [[10, 20], [30, 40]]
         ("black", 101, "r0c1 .* 101 in column black, above its total of 100"),
         ("total", np.nan, "r0c1 .* blank count in column total"),
         ("geoid", "r0c0", "r0c0 .* more than once"),
-        ("geoid", "1.7031E+10", r"1.7031E\+10 .* spreadsheet rounded"),
+        ("geoid", "1.7031E+10", r"1.7031E\+10 was rounded by a spreadsheet"),
         ("city", None, "row 2 has no city"),
         ("geometry", None, "r0c1 .* people but no shape"),
         ("geometry", shapely.Point(5e5, 4e6), "r0c1 .* no area"),

@@ -2,7 +2,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from segtopo.paths import APP, DATA_FILES_VARIABLE
+from segtopo.paths import ALLOW_WRITES_VARIABLE, APP, DATA_FILES_VARIABLE
 
 
 def run(arguments: Namespace) -> None:
@@ -14,6 +14,9 @@ def run(arguments: Namespace) -> None:
             read_data(file)
         files = (str(Path(file).resolve()) for file in arguments.data)
         os.environ[DATA_FILES_VARIABLE] = os.pathsep.join(files)
+
+    if arguments.allow_writes:
+        os.environ[ALLOW_WRITES_VARIABLE] = "1"
 
     from streamlit.web.cli import main as streamlit
 

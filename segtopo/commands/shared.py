@@ -12,7 +12,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from segtopo.atlas import Atlas
-from segtopo.data.samples import read_data, starter_atlas
+from segtopo.data import library
+from segtopo.data.samples import read_data
 from segtopo.errors import SegtopoError
 from segtopo.output import to_csv
 from segtopo.progress import Progress
@@ -38,7 +39,7 @@ def dataset_of(arguments: Namespace) -> "Dataset":
 def data_of(arguments: Namespace) -> "Dataset | Atlas":
     """The named dataset or atlas, or else the default atlas of `--year`."""
     if arguments.data is None:
-        return starter_atlas(arguments.year or DEFAULT_YEAR)
+        return library.national(arguments.year or DEFAULT_YEAR).load()
     if arguments.year:
         raise SegtopoError("--year chooses a default atlas, so it cannot go with a file")
     data = read_data(arguments.data)
@@ -60,9 +61,9 @@ def protect(out: str, inputs: Iterable[str | None]) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str, **style: object) -> Iterator[Progress]:
     """A bar on standard error, shown only on a terminal and only once the work proves slow."""
-    with tqdm(desc=label, disable=None, leave=False, delay=0.5) as bar:
+    with tqdm(desc=label, disable=None, leave=False, delay=0.5, **style) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total
@@ -73,3 +74,9 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
 def print_table(table: pd.DataFrame) -> None:
     sys.stdout.buffer.write(to_csv(table).encode())
+
+
+def report(dataset: "Dataset", path: str | Path) -> None:
+    """What was done to make a dataset, where it went, and each city's totals."""
+    tell([*dataset.notes, f"Wrote {path}"])
+    print_table(dataset.totals())

@@ -9,6 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from segtopo.arrays import Floats, Ints, Shapes, ratio
+from segtopo.data.ids import unit_kind
 from segtopo.data.outlines import Outlines
 from segtopo.errors import resolve_name
 
@@ -40,9 +41,7 @@ class City:
 
     @property
     def unit_kind(self) -> str:
-        """What to call a unit, going by the length of a Census id."""
-        kinds = {11: "tract", 12: "block group", 15: "block"}
-        return kinds.get(len(self.geoids[0]), "unit") if self.geoids[0].isdecimal() else "unit"
+        return unit_kind(self.geoids[0])
 
     def take(self, units: Ints) -> "City":
         """The same city with only these units, given as ascending positions."""

@@ -1,5 +1,6 @@
 """A dataset: the units of one or more cities, read from one GeoParquet file."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -8,9 +9,11 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from segtopo.data import limits
 from segtopo.data.city import City
-from segtopo.data.files import Provenance, parquet_file
-from segtopo.data.validation import NOT_GROUPS, check_size, validated
+from segtopo.data.crs import inert_crs
+from segtopo.data.files import ParquetFile, Provenance, parquet_file
+from segtopo.data.validation import NOT_GROUPS, validated
 from segtopo.errors import SegtopoError, resolve_name
 from segtopo.memo import Memo
 from segtopo.output import replacing
@@ -77,6 +80,24 @@ class Dataset(Mapping[str, City]):
         chosen = self._cities if names is None else {self.city(name).name for name in names}
         return [self[name] for name in sorted(chosen)]
 
+    def totals(self) -> pd.DataFrame:
+        """A row for each city: its units, its people and each group."""
+        by_city = self.frame.groupby("city")
+        return pd.concat(
+            [by_city.size().rename("units"), by_city[["total", *self.groups]].sum()], axis=1
+        ).reset_index()
+
+    def only(self, names: Iterable[str], title: str) -> "Dataset":
+        frame = self.frame[self.frame["city"].isin(list(names))]
+        frame.attrs = self.provenance.as_attrs() | {"title": title}
+        return Dataset(frame)
+
+    def joined(self, other: "Dataset") -> "Dataset":
+        """These cities, and those of `other` that have other names."""
+        frame = pd.concat([self.frame, other.frame[~other.frame["city"].isin(self.names)]])
+        frame.attrs = self.provenance.as_attrs()
+        return Dataset(frame)
+
     def save(self, path: str | Path) -> None:
         frame = self.frame.copy()
         frame.attrs = self.provenance.as_attrs()
@@ -87,11 +108,21 @@ class Dataset(Mapping[str, City]):
 def read_dataset(path: str | Path) -> Dataset:
     """Read and check a GeoParquet file of units."""
     with parquet_file(path) as file:
-        if file.is_atlas:
-            raise SegtopoError("it is an atlas, which holds no tracts; this needs a dataset")
-        if b"geo" not in file.metadata:
-            raise SegtopoError("it is a Parquet table with no shapes; a dataset is GeoParquet")
-        check_size(file.parquet.metadata.num_rows)
-        frame = gpd.read_parquet(file.handle)
-        frame.attrs = file.attrs
-        return Dataset(frame, title=Path(path).stem)
+        return Dataset(read_geoparquet(file), title=Path(path).stem)
+
+
+def read_geoparquet(file: ParquetFile) -> gpd.GeoDataFrame:
+    if file.is_atlas:
+        raise SegtopoError("it is an atlas, which holds no tracts; this needs a dataset")
+    if b"geo" not in file.metadata:
+        raise SegtopoError("it is a Parquet table with no shapes; a dataset is GeoParquet")
+    details = file.parquet.metadata
+    limits.check(details.num_rows, limits.MAX_UNITS, "units")
+    size = sum(details.row_group(group).total_byte_size for group in range(details.num_row_groups))
+    limits.check(size, limits.MAX_UNZIPPED_BYTES, "bytes when unpacked")
+    for column in json.loads(file.metadata[b"geo"])["columns"].values():
+        if crs := column.get("crs"):
+            inert_crs(crs if isinstance(crs, str) else json.dumps(crs))
+    frame = gpd.read_parquet(file.handle)
+    frame.attrs = file.attrs
+    return frame

@@ -1,17 +1,19 @@
 """Every dataset and atlas that the app can show."""
 
 import os
-import re
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from segtopo.atlas import Atlas
-from segtopo.data import samples
+from segtopo.data import samples, store
 from segtopo.data.files import Provenance, parquet_file
-from segtopo.errors import NeedsUnitsError
+from segtopo.errors import NeedsUnitsError, SegtopoError
+from segtopo.output import slug
 from segtopo.paths import DATA_FILES_VARIABLE
 from segtopo.settings import ATLAS_YEARS
 
@@ -32,7 +34,7 @@ class Source:
     provenance: Provenance
     has_units: bool
     names: tuple[str, ...]
-    load: Callable[[], "Dataset | Atlas"] = field(compare=False)
+    load: Callable[[], "Dataset | Atlas"]
     rebuild: str = ""  # the command that makes a bundled file
 
     @property
@@ -46,17 +48,68 @@ class Source:
         return data
 
 
-def sources() -> list[Source]:
-    """The files that the app was started with, then what is bundled. The first is the default."""
-    found: list[Source] = []
-    for name in filter(None, os.environ.get(DATA_FILES_VARIABLE, "").split(os.pathsep)):
-        source = from_file(Path(name), "file")
-        if any((source.family, source.year) == (each.family, each.year) for each in found):
-            number = len(found) + 1
-            label = f"{source.label} ({number}: {Path(name).name})"
-            source = replace(source, family=f"{source.family}-{number}", label=label)
-        found.append(source)
-    return [*found, *bundled()]
+def sources(uploads: Iterable[Source] = ()) -> list[Source]:
+    """Files named at the start, what is bundled, the data folder, then one visitor's uploads.
+
+    The first is the default.
+    """
+    names = filter(None, os.environ.get(DATA_FILES_VARIABLE, "").split(os.pathsep))
+    found = [from_file(Path(name), "file") for name in names]
+    found += [*map(national, ATLAS_YEARS), bundled()[-1], *saved()[0], *uploads]
+    taken: Counter[tuple[str, int | None]] = Counter()
+    for place, source in enumerate(found):
+        taken[source.family, source.year] += 1
+        if (number := taken[source.family, source.year]) > 1:
+            found[place] = replace(
+                source, family=f"{source.family}-{number}", label=f"{source.label} {number}"
+            )
+    return found
+
+
+def saved() -> tuple[list[Source], list[str]]:
+    """The data folder's datasets, and what is wrong with any that cannot be read."""
+    found, faults = [], []
+    for path in store.stored():
+        try:
+            found.append(
+                from_file(path, "fetched" if path.name.startswith("census.") else "imported")
+            )
+        except SegtopoError as error:
+            faults.append(str(error))
+    return found, faults
+
+
+def national(year: int) -> Source:
+    """The 112 cities: exact once they have all been fetched, and until then the starter atlas."""
+    starter, path = bundled()[ATLAS_YEARS.index(year)], store.census_path(year, "tract", "share")
+    with suppress(SegtopoError):
+        if path.exists() and set(starter.names) <= set(
+            (fetched := from_file(path, "fetched")).names
+        ):
+            title = f"112 U.S. cities, exact counts, {year}"
+            return replace(
+                starter,
+                provenance=replace(fetched.provenance, title=title),
+                has_units=True,
+                load=partial(_narrowed, fetched, starter.names, title),
+                rebuild="",
+            )
+    return starter
+
+
+@lru_cache(maxsize=2)
+def _narrowed(source: Source, names: tuple[str, ...], title: str) -> "Dataset":
+    return source.dataset().only(names, title)
+
+
+def from_upload(dataset: "Dataset") -> Source:
+    family, label = _named(dataset.provenance, "upload")
+    return Source(family, label, dataset.provenance, True, dataset.names, lambda: dataset)
+
+
+def _named(provenance: Provenance, kind: str) -> tuple[str, str]:
+    title = provenance.title.removesuffix(f", {provenance.year}")
+    return slug(f"{kind} {title.replace('.', '')}"), f"{title} ({kind})"
 
 
 def home_of(city: str, chosen: Source, everything: list[Source]) -> Source | None:
@@ -81,7 +134,7 @@ def bundled() -> list[Source]:
         replace(
             from_file(samples.starter_path(year), ""),
             family=STARTER,
-            label="112 U.S. cities (estimated)",
+            label="112 U.S. cities",
             load=partial(samples.starter_atlas, year),
             rebuild=f"segtopo build cities-{year}.parquet "
             f"--out segtopo/data/bundled/atlas-{year}.parquet",
@@ -112,11 +165,10 @@ def _described(path: Path, kind: str, modified: int) -> Source:
         ]
         cities = file.parquet.read(columns[:1]).column(0).drop_null().unique() if columns else []
         has_units = not file.is_atlas
-    title = provenance.title.removesuffix(f", {provenance.year}")
-    family = "-".join([kind, *re.findall(r"\w+", title.lower().replace(".", ""))])
     names = tuple(sorted({str(city).strip() for city in cities}))
-    load = partial(_read, path, modified)
-    return Source(family, f"{title} (your {kind})", provenance, has_units, names, load)
+    return Source(
+        *_named(provenance, kind), provenance, has_units, names, partial(_read, path, modified)
+    )
 
 
 @lru_cache(maxsize=6)

@@ -9,11 +9,11 @@ import pyproj
 import shapely
 
 from segtopo.arrays import Bools, Shapes
-from segtopo.errors import SegtopoError
+from segtopo.data import limits
+from segtopo.data.ids import plain_ids, with_lost_zeros
+from segtopo.errors import SegtopoError, some
 from segtopo.settings import CENSUS_GROUPS
 
-MAX_UNITS = 2_000_000
-MAX_GROUPS = 50
 MAX_COUNT = 2_000_000_000
 
 REQUIRED = ("city", "geoid", "total")
@@ -24,14 +24,9 @@ _DECIMALS = 7
 _POLYGONAL = (shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON)
 
 
-def check_size(units: int) -> None:
-    if units > MAX_UNITS:
-        raise SegtopoError(f"it has {units:,} units, and the limit is {MAX_UNITS:,}")
-
-
 def validated(frame: gpd.GeoDataFrame) -> tuple[gpd.GeoDataFrame, list[str]]:
     """The frame in canonical form, and a note for each thing repaired or left out."""
-    check_size(len(frame))
+    limits.check(len(frame), limits.MAX_UNITS, "units")
     if not isinstance(frame, gpd.GeoDataFrame) or frame.active_geometry_name is None:
         raise SegtopoError("it has no geometry column")
     if frame.crs is None:
@@ -46,10 +41,10 @@ def validated(frame: gpd.GeoDataFrame) -> tuple[gpd.GeoDataFrame, list[str]]:
         raise SegtopoError("it has no units")
     _check_counts(table, groups)
     shapes = _canonical_shapes(table, notes)
-    table["geoid"] = _restored_ids(table, shapes)
+    table["geoid"] = with_lost_zeros(plain_ids(table["geoid"]), *shapely.bounds(shapes).T[:2])
     _refuse(table, table.duplicated(["city", "geoid"]), lambda _: "appears more than once")
     names = table["name"].astype("str") if "name" in table else table["geoid"]
-    table["name"] = names.fillna(table["geoid"])
+    table["name"] = names.replace("", None).fillna(table["geoid"])
     columns = table[["city", "geoid", "name", "total", *groups]]
     clean = gpd.GeoDataFrame(columns, geometry=shapes, crs=4326)
     return clean.sort_values(["city", "geoid"], ignore_index=True), notes
@@ -62,8 +57,8 @@ def _refuse(table: pd.DataFrame, bad: pd.Series | Bools, cause: Callable[[pd.Ser
         raise SegtopoError(f"unit {row['geoid']} of {row['city']} {cause(row)}{more}")
 
 
-def _listed(ids: pd.Series) -> str:
-    return ", ".join(sorted(ids)[:5]) + (", …" if len(ids) > 5 else "")
+def _shown(cell: object) -> str:
+    return str(cell).removesuffix(".0")
 
 
 def _with_standard_columns(frame: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
@@ -92,8 +87,7 @@ def _group_columns(table: pd.DataFrame, notes: list[str]) -> list[str]:
     groups = census + numeric
     if not groups:
         raise SegtopoError("it has no column of counts for a group")
-    if len(groups) > MAX_GROUPS:
-        raise SegtopoError(f"it has {len(groups)} groups, and the limit is {MAX_GROUPS}")
+    limits.check(len(groups), limits.MAX_GROUPS, "groups")
     return groups
 
 
@@ -117,7 +111,7 @@ def _without_shapeless(table: gpd.GeoDataFrame, notes: list[str]) -> gpd.GeoData
     )
     notes.append(
         "Rows with no shape were left out, being empty or in a city with no shapes: "
-        f"{_listed(table['geoid'][shapeless])}."
+        f"{some(sorted(table['geoid'][shapeless]))}."
     )
     return table[~shapeless]
 
@@ -129,7 +123,9 @@ def _check_counts(table: pd.DataFrame, groups: list[str]) -> None:
         _refuse(
             table,
             ~numbers.between(0, MAX_COUNT) | (numbers != numbers.round()),
-            lambda row: f"has {row[column]} in column {column}, which is not a count of people",
+            lambda row: (
+                f"has {_shown(row[column])} in column {column}, which is not a count of people"
+            ),
         )
         table[column] = numbers.astype("int64")
         _refuse(
@@ -143,6 +139,7 @@ def _check_counts(table: pd.DataFrame, groups: list[str]) -> None:
 
 
 def _canonical_shapes(table: gpd.GeoDataFrame, notes: list[str]) -> Shapes:
+    limits.check(int(table.count_coordinates().sum()), limits.MAX_VERTICES, "vertices")
     try:
         shapes = table.geometry.to_crs(4326).to_numpy().copy()
     except pyproj.exceptions.ProjError as error:
@@ -161,22 +158,9 @@ def _canonical_shapes(table: gpd.GeoDataFrame, notes: list[str]) -> Shapes:
             shapes[broken], method="structure", keep_collapsed=False
         )
         notes.append(
-            f"Shapes that crossed themselves were repaired: {_listed(table['geoid'][broken])}."
+            f"Shapes that crossed themselves were repaired: {some(table['geoid'][broken])}."
         )
     _refuse(
         table, shapely.is_empty(shapes), lambda _: "has a shape with no area; units are polygons"
     )
     return np.asarray(shapely.normalize(shapes))
-
-
-def _restored_ids(table: pd.DataFrame, shapes: Shapes) -> pd.Series:
-    """Undo what a spreadsheet does to a tract's id: add `.0`, and drop the leading zero."""
-    _refuse(
-        table,
-        table["geoid"].str.fullmatch(r"\d\.\d+[Ee]\+\d+"),
-        lambda _: "has an id that a spreadsheet rounded; export the ids again as text",
-    )
-    ids = table["geoid"].str.replace(r"^(\d+)\.0$", r"\1", regex=True)
-    west, south = shapely.bounds(shapes)[:, :2].T
-    in_united_states = (west < -66) & (south > 24)
-    return ids.mask(ids.str.fullmatch(r"[1245689]\d{9}") & in_united_states, "0" + ids)

@@ -14,6 +14,11 @@ FILTRATIONS = {
 }
 PRESETS = {"comparable": "Comparable", "paper": "As published"}
 SCALES = {"preset": "As the preset says", "hellinger": "Shape only (Hellinger)", "none": "Unscaled"}
+LEVELS = {"tract": "Tracts (about 4,000 people)", "block-group": "Block groups (about 1,400)"}
+RULES = {
+    "share": "5% of it is inside, or it covers 2% of the city",
+    "intersects": "it meets the limits at all, as in the papers",
+}
 DIMENSIONS = ("Enclaves (H0)", "Holes (H1)")
 SIZES = {
     "all": "Any size",

@@ -6,14 +6,16 @@ import streamlit as st
 from segtopo.build import atlas_for
 from segtopo.compare.clustering import NO_BARS, cluster
 from segtopo.compare.distances import nearest_cities
+from segtopo.compare.placement import place_among
 from segtopo.data import library
 from segtopo.data.library import Source
+from segtopo.data.states import state_of
 from segtopo.figures import city_charts, city_exports, words
 from segtopo.figures.cluster_cards import cluster_chip
-from segtopo.settings import Settings
+from segtopo.settings import ATLAS_YEARS, DEFAULT_YEAR, Settings
 from segtopo.study import Study
 from segtopo.topology.chance import CONFIDENCE
-from segtopo.ui import elements, pickers, shell
+from segtopo.ui import data_tabs, elements, pickers, shell, visitor
 
 
 def no_map(city: str, source: Source) -> None:
@@ -21,15 +23,23 @@ def no_map(city: str, source: Source) -> None:
     with st.container(border=True):
         st.markdown(
             f"**No map yet.** The tracts of {shell.plain(city)} are not on this machine, so its "
-            "bars cannot be shown on the ground. Start segtopo with `--data FILE` to open them."
+            "bars cannot be shown on the ground."
         )
-        showcase = library.showcase(source, library.sources())
-        shell.link("City", f"Try {showcase}, which has a map", {"city": None, "feature": None})
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if visitor.may_write() and state_of(city) and source.year in ATLAS_YEARS:
+                if st.button("Fetch its tracts from the Census Bureau", type="primary"):
+                    with shell.explained():
+                        data_tabs.fetch_with_progress([city], source.year)
+                        st.rerun()
+            else:
+                shell.link("Data", "Bring its tracts", {"tab": "import"})
+            showcase = library.showcase(source, visitor.sources())
+            shell.link("City", f"Try {showcase}, which has a map", {"city": None, "feature": None})
 
 
 def among_cities(city: str, source: Source, settings: Settings) -> None:
     if len(source.names) == 1:
-        st.markdown("This data holds no other city to compare with.")
+        st.markdown("This data holds no other city. The next tab places it among the 112.")
         return
     with shell.progress_bar("Measuring the other cities") as progress:
         atlas = atlas_for(source.load(), settings, progress=progress)
@@ -54,11 +64,38 @@ def among_cities(city: str, source: Source, settings: Settings) -> None:
                 st.markdown(f"In no cluster: it has {NO_BARS}.")
         if nearest := list(nearest_cities(atlas, city, settings).index):
             st.markdown("**Most alike in shape**")
-            with st.container(gap="xsmall"):
-                for other in nearest:
-                    shell.link("City", other, {"city": other})
+            _city_links(nearest, {})
     groups = settings.groups_among(atlas.groups)
     elements.credit(source, f"Settings: {words.settings_name(settings, groups)}.")
+
+
+def among_the_112(city: str, source: Source, settings: Settings) -> None:
+    reference = library.national(source.year if source.year in ATLAS_YEARS else DEFAULT_YEAR)
+    settings = pickers.chosen_settings(settings, source.load().groups)
+    with shell.progress_bar("Measuring the cities") as progress:
+        placed = place_among(
+            source.load(), reference.load(), settings, pickers.chosen_k(), [city], progress
+        ).iloc[0]
+    if placed["note"]:
+        st.markdown(f"It cannot be placed: it has {NO_BARS}.")
+        return
+    st.html(f"<b>{cluster_chip(placed['cluster'])} Nearest to cluster {placed['cluster']}</b>")
+    st.markdown(
+        shell.plain(f"That cluster's most typical city is {placed['medoid']}. Most alike in shape:")
+    )
+    _city_links(placed["nearest"].split("; "), {"data": reference.family})
+    st.caption(
+        shell.plain(
+            f"This compares two sources: “{source.provenance.title}” and “{reference.provenance.title}”. "
+            "Units of another size, or groups defined another way, change a city's bars."
+        )
+    )
+
+
+def _city_links(cities: list[str], changes: dict[str, str]) -> None:
+    with st.container(gap="xsmall"):
+        for city in cities:
+            shell.link("City", city, {**changes, "city": city})
 
 
 def chance(study: Study) -> None:

@@ -1,6 +1,5 @@
 """Charts, tabs, downloads and credits, drawn the same way on every page."""
 
-import re
 from collections.abc import Callable, Mapping
 
 import pandas as pd
@@ -10,7 +9,7 @@ import streamlit as st
 
 from segtopo.data.library import Source
 from segtopo.figures.cluster_map import CITY_LAYER
-from segtopo.output import to_csv
+from segtopo.output import slug, to_csv
 from segtopo.ui import shell, state
 
 _CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
@@ -43,9 +42,7 @@ def tabs(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
 
 
 def file_name(*parts: object, suffix: str) -> str:
-    return (
-        "-".join(re.findall(r"\w+", " ".join(map(str, ("segtopo", *parts))).lower()))[:120] + suffix
-    )
+    return slug(" ".join(map(str, ("segtopo", *parts)))) + suffix
 
 
 def download(label: str, name: str, make: Callable[[], str | bytes]) -> None:

@@ -17,7 +17,7 @@ from segtopo.data.selection import SIZES, areas_of, select_cities
 from segtopo.data.states import STATES
 from segtopo.figures import words
 from segtopo.settings import DEFAULTS, GROUP_SHORTCUTS, Settings
-from segtopo.ui import shell, state
+from segtopo.ui import shell, state, visitor
 
 Option = TypeVar("Option")
 
@@ -79,7 +79,7 @@ def source() -> Source:
 
 def family() -> list[Source]:
     """The same cities in each year that there is."""
-    everything = library.sources()
+    everything = visitor.sources()
     labels = {each.family: each.label for each in everything}
     chosen = select("Data", "data", list(labels), text=labels.__getitem__, help=words.HELP["data"])
     return sorted(
@@ -98,7 +98,7 @@ def city(
     family: Sequence[Source], side: str = "", default: str | None = None
 ) -> tuple[str, Source, Source]:
     """A city from any source, the source to show it from, and the source that was picked."""
-    everything, picked = library.sources(), year(family, side, shown=False)
+    everything, picked = visitor.sources(), year(family, side, shown=False)
     names = sorted({name for each in everything for name in each.names})
     mapped = {
         name

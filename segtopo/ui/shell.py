@@ -57,7 +57,7 @@ def explained() -> Iterator[None]:
         yield
     except NeedsUnitsError as error:
         st.info(plain(words.sentence(str(error))), icon=":material/map:")
-        link("Data", "How to get the tracts", {})
+        link("Data", "How to get the tracts", {"tab": "fetch"})
     except SegtopoError as error:
         st.warning(plain(words.sentence(str(error))))
 

@@ -68,7 +68,7 @@ class Visit:
         )
         self.page, self.outside_requests, self.errors, self.sent = context.new_page(), [], [], []
         self.page.set_default_timeout(30_000)
-        self.page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", self._block)
+        self.page.route(lambda url: urlsplit(url).netloc != urlsplit(address).netloc, self._block)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note_deck_error)
         self.page.on(
@@ -106,7 +106,7 @@ class Visit:
         field.click()
         field.fill(option)
         self.page.get_by_role("option", name=option).first.click()
-        self.page.keyboard.press("Escape")
+        field.blur()
         self.settle()
 
     def press(self, key, label):

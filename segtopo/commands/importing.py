@@ -1,0 +1,35 @@
+from argparse import Namespace
+
+from segtopo.commands.shared import protect, report
+from segtopo.data import store
+from segtopo.data.importing.assemble import import_files
+from segtopo.data.importing.columns import Columns
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.out:
+        protect(arguments.out, [arguments.shapes, arguments.counts, arguments.boundary])
+    named = (each.rpartition("=") for each in arguments.group)
+    groups = {name or column: column for name, _, column in named}
+    dataset = import_files(
+        arguments.shapes,
+        arguments.counts,
+        arguments.name,
+        arguments.boundary,
+        columns=Columns(
+            arguments.id,
+            arguments.shape_id,
+            arguments.total,
+            groups,
+            arguments.city_column,
+            arguments.name_column,
+        ),
+        rule=arguments.rule,
+        crs=arguments.crs,
+        layer=arguments.layer,
+        year=arguments.year,
+        skip_unmatched=arguments.skip_unmatched,
+    )
+    if arguments.out:
+        dataset.save(arguments.out)
+    report(dataset, arguments.out or store.keep(dataset))

@@ -1,0 +1,59 @@
+"""Placing new cities among those of an atlas, without moving its clusters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from segtopo.atlas import Atlas
+from segtopo.build import atlas_for
+from segtopo.compare.clustering import NO_BARS, cluster
+from segtopo.compare.distances import city_distances
+from segtopo.errors import SegtopoError
+from segtopo.progress import Progress
+from segtopo.settings import DEFAULT_K, DEFAULTS, Settings
+
+if TYPE_CHECKING:
+    from segtopo.data.dataset import Dataset
+
+_NEAREST = 5
+
+
+def place_among(
+    data: "Dataset | Atlas",
+    reference: "Dataset | Atlas",
+    settings: Settings = DEFAULTS,
+    k: int = DEFAULT_K,
+    cities: Sequence[str] | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    """For each city of `data`: the reference's cluster with the nearest medoid, and five nearest cities."""
+    groups = settings.groups_among(data.groups)
+    if missing := [group for group in groups if group not in reference.groups]:
+        raise SegtopoError(
+            f"“{reference.provenance.title}” has no group named {missing[0]}; cities can be compared "
+            f"only on groups that both have, among {', '.join(reference.groups)}"
+        )
+    settings = replace(settings, groups=groups)
+    clustering = cluster(reference, settings, k, progress=progress)
+    known, new = clustering.atlas, atlas_for(data, settings, cities, progress)
+    matrix = city_distances(known.extended(new, settings.method, groups), settings).to_numpy()
+    has_bars, rows = new.total_persistence(settings.method, groups) > 0, []
+    for place in new.places(cities):
+        away = matrix[len(known.names) + place, clustering.places]
+        number = int(away[clustering.partition.medoids].argmin())
+        found = {
+            "cluster": number + 1,
+            "medoid": clustering.medoids[number],
+            "nearest": "; ".join(
+                clustering.labels.index[np.argsort(away, kind="stable")[:_NEAREST]]
+            ),
+            "note": "",
+        }
+        rows.append(
+            {"city": new.names[place], **(found if has_bars.iloc[place] else {"note": NO_BARS})}
+        )
+    table = pd.DataFrame(rows, columns=["city", "cluster", "medoid", "nearest", "note"])
+    return table.astype({"cluster": "Int64"}).assign(among=reference.provenance.title)

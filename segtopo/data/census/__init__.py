@@ -1,0 +1,1 @@
+"""Fetching exact counts and outlines from the Census Bureau."""

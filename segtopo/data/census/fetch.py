@@ -1,0 +1,155 @@
+"""Exact counts and outlines for any Census place."""
+
+from collections.abc import Iterable
+
+import geopandas as gpd
+import pandas as pd
+
+from segtopo.data import store
+from segtopo.data.census import places, variables
+from segtopo.data.census.download import Bureau, FileProgress
+from segtopo.data.census.pl_file import read_pl
+from segtopo.data.dataset import Dataset
+from segtopo.data.files import Provenance
+from segtopo.data.ids import plain_ids
+from segtopo.data.importing.join import joined
+from segtopo.data.importing.shapes import read_shapes
+from segtopo.data.importing.uploads import InputFile, blaming
+from segtopo.data.membership import belonging
+from segtopo.data.states import State
+from segtopo.errors import SegtopoError
+from segtopo.progress import Progress, tracked
+from segtopo.settings import ATLAS_YEARS, DEFAULT_YEAR, LEVELS, RULES, Level, Rule
+
+_LAYERS = {"tract": ("tract", 140), "block-group": ("bg", 150), "place": ("place", 160)}
+_RULES = {
+    "share": "if 5% of it lies inside the limits or it covers 2% of the city",
+    "intersects": "if it meets the city's limits at all",
+}
+
+
+def outline_path(year: int, state: State, layer: str) -> str:
+    name, number = _LAYERS[layer]
+    if year == 2020:
+        return f"geo/tiger/GENZ2020/shp/cb_2020_{state.fips}_{name}_500k.zip"
+    return f"geo/tiger/GENZ2010/gz_2010_{state.fips}_{number}_00_500k.zip"
+
+
+def pl_path(year: int, state: State) -> str:
+    folder = "programs-surveys/decennial/2020/data" if year == 2020 else "census_2010"
+    name = state.name.replace(" ", "_")
+    return f"{folder}/01-Redistricting_File--PL_94-171/{name}/{state.code.lower()}{year}.pl.zip"
+
+
+def fetch(
+    cities: Iterable[str] | None = None,
+    year: int = DEFAULT_YEAR,
+    level: Level = "tract",
+    rule: Rule = "share",
+    mirror: str | None = None,
+    keep: bool = True,
+    progress: Progress | None = None,
+    file_progress: FileProgress | None = None,
+) -> Dataset:
+    """Download the named places, or the 112 cities. This is the only use of the network.
+
+    With `keep`, they are added to the user's data folder, where the app finds them.
+    """
+    for name, value, allowed in (
+        ("year", year, ATLAS_YEARS),
+        ("level", level, LEVELS),
+        ("rule", rule, RULES),
+    ):
+        if value not in allowed:
+            raise SegtopoError(f"{name} must be {' or '.join(map(str, allowed))}, not {value!r}")
+    bureau, kind = Bureau(mirror, file_progress), level.replace("-", " ")
+    queries: dict[State, list[str]] = {}
+    for query in list(cities or ()) or places.atlas_places():
+        queries.setdefault(places.split(query)[1], []).append(query)
+    # Every name is checked before the first large download.
+    limits = {state: _limits(bureau, year, state, names) for state, names in queries.items()}
+    frames = []
+    notes: list[str] = []
+    for state, own in tracked(limits.items(), progress):
+        units = _outlines(bureau, year, state, level)
+        members = {
+            name: units[belonging(units.geometry, shape, rule)] for name, shape in own.items()
+        }
+        if empty := [name for name, found in members.items() if found.empty]:
+            raise SegtopoError(f"no {kind} lies in {empty[0]}")
+        chosen = pd.concat([found.assign(city=name) for name, found in members.items()])
+        counts = _counts(bureau, year, state, kind)
+        # Units that have shapes, but in other cities, are not lost.
+        counts = counts[
+            counts["geoid"].isin(chosen["geoid"]) | ~counts["geoid"].isin(units["geoid"])
+        ]
+        frames.append(
+            joined(chosen[["city", "geoid", "geometry"]], variables.with_other(counts), notes)
+        )
+    frame = pd.concat(frames, ignore_index=True)
+    frame.attrs = Provenance(
+        f"Census {kind}s{'' if rule == 'share' else ' that intersect each city'}, {year}",
+        year,
+        f"U.S. Census Bureau, {year}: exact counts (table P2) and 1:500,000 outlines. "
+        f"A {kind} belongs to a city {_RULES[rule]}.",
+    ).as_attrs()
+    dataset = Dataset(frame)
+    dataset.notes[:0] = notes
+    if keep:
+        store.add_cities(dataset, store.census_path(year, level, rule))
+    return dataset
+
+
+def _outlines(bureau: Bureau, year: int, state: State, layer: str) -> gpd.GeoDataFrame:
+    file = bureau.archive(outline_path(year, state, layer))
+    shapes = read_shapes(InputFile.of(file))
+    column = "GEOID" if year == 2020 else "GEO_ID"
+    if column not in shapes:
+        raise SegtopoError(f"{file} has no {column} column, so it is not the Bureau's file")
+    return shapes.assign(geoid=plain_ids(shapes[column]))
+
+
+def _limits(
+    bureau: Bureau, year: int, state: State, queries: list[str]
+) -> dict[str, gpd.GeoSeries]:
+    shapes = _outlines(bureau, year, state, "place")
+    if "NAMELSAD" in shapes:
+        kinds = [
+            full.removeprefix(name).strip()
+            for full, name in zip(shapes["NAMELSAD"], shapes["NAME"], strict=True)
+        ]
+    else:
+        kinds = shapes["LSAD"].fillna("")
+    table = pd.DataFrame({"code": shapes["geoid"], "name": shapes["NAME"], "kind": kinds})
+    found = {}
+    for query in queries:
+        place = places.resolve(query, table)
+        found[place.name] = shapes.geometry[shapes["geoid"].isin(place.codes)]
+        if found[place.name].empty:
+            raise SegtopoError(f"{place.name} is not among the Bureau's places for {year}")
+    return found
+
+
+def _counts(bureau: Bureau, year: int, state: State, kind: str) -> pd.DataFrame:
+    if not bureau.has_key or bureau.find(pl_path(year, state)):
+        file = bureau.archive(pl_path(year, state))
+        with blaming(str(file)):
+            return read_pl(file, kind)
+    columns = variables.API[year].columns
+    within = f"state:{state.fips}" + ("" if kind == "tract" else " county:*")
+    query = {"get": ",".join(columns), "for": f"{kind}:*", "in": within}
+    name = f"api-{year}-{state.fips}-{kind.replace(' ', '-')}.json"
+    header, *rows = bureau.table(f"data/{year}/dec/pl", query, name)
+    table = pd.DataFrame(rows, columns=header)
+    geoid = (
+        table["state"]
+        + table["county"]
+        + table["tract"].str.ljust(6, "0")
+        + table.get("block group", "")
+    )
+    counts = (
+        table[list(columns)]
+        .set_axis(variables.COUNTS, axis=1)
+        .apply(pd.to_numeric, errors="coerce")
+    )
+    return counts.assign(geoid=geoid)

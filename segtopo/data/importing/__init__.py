@@ -1,0 +1,1 @@
+"""Making a dataset from a user's own files."""

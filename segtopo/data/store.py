@@ -1,0 +1,53 @@
+"""The user's data folder: what was fetched and imported. Unlike the cache, it is never cleared."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from segtopo.errors import SegtopoError
+from segtopo.output import slug
+from segtopo.paths import data_folder
+
+if TYPE_CHECKING:
+    from segtopo.data.dataset import Dataset
+
+
+def stored() -> list[Path]:
+    return sorted((data_folder() / "datasets").glob("*.parquet"))
+
+
+def census_path(year: int, level: str, rule: str) -> Path:
+    return data_folder() / "datasets" / f"census.{year}.{level}.{rule}.parquet"
+
+
+def keep(dataset: "Dataset") -> Path:
+    """Save an imported dataset under a name that nothing else has."""
+    stem = slug(dataset.provenance.title) or "dataset"
+    with _writing() as folder:
+        names = (f"{stem}-{number}" if number > 1 else stem for number in itertools.count(1))
+        path = next(path for name in names if not (path := folder / f"{name}.parquet").exists())
+        dataset.save(path)
+    return path
+
+
+def add_cities(dataset: "Dataset", path: Path) -> None:
+    """Add fetched cities to those fetched before, in place of any with the same names."""
+    from segtopo.data.dataset import read_dataset
+
+    with _writing():
+        (dataset.joined(read_dataset(path)) if path.exists() else dataset).save(path)
+
+
+@contextmanager
+def _writing() -> Iterator[Path]:
+    folder = data_folder() / "datasets"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock"):
+            yield folder
+    except OSError as error:
+        raise SegtopoError(f"{folder}: cannot be written: {error.strerror or error}") from error

@@ -1,0 +1,125 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests import bureau as mock
+from tests.browser.driver import serving
+from tests.invented import voronoi
+
+AWKWARD = ["<img src=x onerror=alert(1)>", "=1+1", "**a**", "../a"]
+
+
+def upload(visitor, **files):
+    for key, path in files.items():
+        visitor.widget(key).locator("input").set_input_files(path)
+        expect(visitor.widget(key)).to_contain_text(path.name[:4])
+        visitor.settle()
+
+
+def press(visitor, label):
+    visitor.page.get_by_role("button", name=label, exact=True).click()
+    visitor.settle()
+
+
+def follow(visitor, label):
+    visitor.page.get_by_role("link", name=label).first.click()
+    visitor.settle()
+
+
+@pytest.mark.parametrize("table", ["DECENNIALPL2020.P2-Data.csv", "il2020.pl_COMBINED_TRACT.csv"])
+def test_cook_county_by_upload_which_others_cannot_see(visit, server, real_data, table):
+    folder, visitor = real_data / "census-files", visit(f"{server}/Data?tab=import")
+    upload(visitor, shapes=folder / "tl_2020_17031_tract20.zip", counts=folder / table)
+    visitor.page.get_by_label("Name of the city").fill("Cook County")
+    visitor.page.keyboard.press("Enter")
+    visitor.settle()
+    press(visitor, "Import")
+    visitor.sees(
+        "1,332 units, 5,275,541 people: 2,135,243 White, 1,185,601 Black, 408,691 Asian, 1,382,778 Hispanic"
+    )
+    follow(visitor, "Open Cook County")
+    expect(visitor.page.locator(".units path")).to_have_count(1332)
+    visitor.tab("Among the 112")
+    expect(visitor.page.get_by_role("link", name="Chicago, IL")).to_be_visible()
+    visit(visitor.page.url).sees("There is no city named “Cook County”")
+
+
+def test_unknown_columns_are_mapped_and_the_result_kept(visit, tmp_path):
+    voronoi(1).drop(columns="city").rename(columns={"total": "all", "black": "b"}).to_file(
+        tmp_path / "town.geojson"
+    )
+    with serving(SEGTOPO_HOME=str(tmp_path / "home")) as address:
+        visitor = visit(f"{address}/Data?tab=import")
+        upload(visitor, shapes=tmp_path / "town.geojson")
+        press(visitor, "Import")
+        visitor.sees("The columns were not recognised")
+        visitor.select("column-Total", "all")
+        press(visitor, "Import")
+        press(visitor, "Keep it on this machine")
+        visitor.sees("Kept in your data folder")
+        visit(f"{address}/City?city=town").sees("town: the shape")
+
+
+def test_a_city_without_tracts_is_fetched_with_one_button(visit, tmp_path):
+    with (
+        mock.bureau(mock.kentucky()) as bureau,
+        serving(SEGTOPO_HOME=str(tmp_path), SEGTOPO_CENSUS_MIRROR=bureau.address) as address,
+    ):
+        visitor = visit(f"{address}/City?city=Louisville, KY")
+        assert bureau.asked == []
+        press(visitor, "Fetch its tracts from the Census Bureau")
+        expect(visitor.page.locator(".units path")).to_have_count(6)
+        visitor.sees("Shown from: Census tracts, 2020")
+        visitor = visit(f"{address}/Data?tab=fetch")
+        for typed, answer in (
+            ("oak grove ky", "names several places"),
+            ("st matthews ky", "Open St. Matthews, KY"),
+        ):
+            visitor.widget("places").locator("textarea").fill(typed)
+            press(visitor, "Fetch these places")
+            visitor.sees(answer)
+
+
+@pytest.mark.parametrize(("options", "buttons"), [([], 0), (["--allow-writes"], 1)])
+def test_visitors_through_a_proxy_cannot_fetch_unless_allowed(visit, options, buttons):
+    with serving(*options) as address:
+        # Chromium resolves any name under .localhost to loopback, and sends it as the host.
+        visitor = visit(address.replace("127.0.0.1", "public.localhost") + "/Data?tab=fetch")
+        expect(visitor.page.get_by_role("button", name="Fetch all 112")).to_have_count(buttons)
+        visitor.sees("No key is needed")
+
+
+def test_awkward_names_stay_text(visit, tmp_path):
+    frame = pd.concat([voronoi(seed, 20, city=name) for seed, name in enumerate(AWKWARD)])
+    half = frame.pop("black") // 2
+    frame = frame.drop(columns="white").assign(
+        name=AWKWARD[0], **{name: half // (1 + n) for n, name in enumerate(AWKWARD)}
+    )
+    frame.attrs = {"title": AWKWARD[0], "source": "**a** {{ 7*7 }} www.example.org :smile:"}
+    frame.to_parquet(tmp_path / "awkward.parquet")
+    with serving("--data", tmp_path / "awkward.parquet") as address:
+        visitor = visit(address)
+        page = visitor.page
+        for name in AWKWARD:
+            visitor.sees(f"Like {name}")
+            expect(visitor.widget("groups")).to_contain_text(name)
+        visitor.sees("**a** {{ 7*7 }}")
+        expect(page.locator(".js-plotly-plot")).to_contain_text(f"{AWKWARD[0]} share")
+        assert "'=1+1" in set(pd.read_csv(visitor.download("Clusters as CSV").path())["city"])
+        for name in AWKWARD:
+            visitor = visit(
+                f"{address}/City?tab=downloads&feature=0&"
+                + "&".join(f"{key}={name.replace('+', '%2B')}" for key in ("city", "group"))
+            )
+            page = visitor.page
+            expect(page.locator("h1")).to_have_text(
+                f"{name}: the shape of its {name} neighbourhoods"
+            )
+            page.locator(".map").hover()
+            expect(page.locator(".tip")).to_contain_text(AWKWARD[0])
+            web_map = visitor.download("Web map as HTML")
+            assert set(web_map.suggested_filename) <= set("abcdefghijklmnopqrstuvwxyz1-.")
+            assert not any(
+                raw in web_map.path().read_text() for raw in ("<img src=x", "\\u003cimg", " 49 ")
+            )
+            assert page.locator("img[src=x], a[href*='example.org']").count() == 0

@@ -10,6 +10,7 @@ from segtopo.data import library
 from segtopo.data.samples import STATE_OUTLINES_SOURCE
 from segtopo.figures import cluster_cards, words
 from segtopo.figures.cluster_map import cluster_map
+from segtopo.figures.report import report
 from segtopo.ui import cluster_tabs, elements, pickers, shell, visitor
 
 with shell.page("Clusters"):
@@ -17,35 +18,32 @@ with shell.page("Clusters"):
     with st.sidebar:
         source = pickers.source()
         data = source.load()
-        settings = pickers.method(pickers.groups(data.groups))
-        k = pickers.k()
+        settings, k = pickers.clustering(data.groups)
         cities = pickers.cities(data.population)
 
     with shell.progress_bar("Measuring the shape of each city") as progress:
         atlas = atlas_for(data, settings, progress=progress)
         clustering = cluster(atlas, settings, k, cities, progress)
-    st.markdown(
-        f"{words.counted(len(cities), 'city', 'cities')}, sorted into {words.counted(k, 'cluster')} "
-        "by how their neighbourhoods are arranged: one large area or many small ones, sharp edges "
-        "or gradual ones."
-    )
+    st.markdown(words.clustering_lead(len(cities), k, settings))
 
     left, right = st.columns([2, 1])
     with left:
         st.html(cluster_cards.legend(clustering))
-        with st.container(key="national"):
-            elements.city_map(cluster_map(clustering, shell.dark()), "map")
+        elements.city_map(cluster_map(clustering, shell.dark()), "map")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Click a city to open it.", width="content")
+            shell.link("Learn", "What is a shape?", {})
             showcase = library.showcase(source, visitor.sources())
             shell.link(
                 "City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None}
             )
     with right:
         st.html(cluster_cards.cards(clustering))
-        elements.download_table(
-            "Clusters as CSV", "clusters", clustering.table, **clustering.described()
-        )
+        with st.container(horizontal=True):
+            elements.download_table(
+                "Clusters as CSV", "clusters", clustering.table, **clustering.described()
+            )
+            elements.download("Report", "segtopo-report.html", lambda: report(clustering))
     st.markdown(f":material/info: {words.CAUTION}")
     st.caption(words.INDEX_MEANINGS)
     elements.credit(
@@ -54,6 +52,8 @@ with shell.page("Clusters"):
         f"apart. State outlines: {STATE_OUTLINES_SOURCE}",
     )
 
+    if clustering.fit.means:
+        cluster_tabs.mean_diagrams(clustering)
     st.header("The shape of each cluster's most typical city")
     st.html(cluster_cards.medoid_grid(clustering))
 

@@ -10,7 +10,7 @@ from segtopo.figures import words
 from segtopo.figures.scene import atlas_scene
 from segtopo.study import Study
 from segtopo.ui import city_tabs, elements, pickers, shell, state
-from segtopo.ui.linked import linked_view
+from segtopo.ui.linked import FULL_HEIGHT, linked_view
 
 with shell.page("City"):
     with st.sidebar:
@@ -27,7 +27,7 @@ with shell.page("City"):
     tabs = {
         "cities": ("Among other cities", partial(city_tabs.among_cities, city, peers, settings))
     }
-    if peers.family not in (library.STARTER, library.NEW_YORK):
+    if peers.family not in (library.STARTER, *library.SAMPLES):
         tabs["placed"] = ("Among the 112", partial(city_tabs.among_the_112, city, peers, settings))
 
     if isinstance(data, Atlas):
@@ -46,6 +46,7 @@ with shell.page("City"):
             scene = study.scene(caption, noise, progress)
         selected = pickers.feature(scene.bars, None if state.text("city") else study.headline)
         tabs["chance"] = ("Is it more than chance?", partial(city_tabs.chance, study))
+        tabs["streets"] = ("Street map", partial(city_tabs.streets, study, selected))
         tabs["downloads"] = (
             "Downloads",
             partial(city_tabs.downloads, study, source, caption, selected),
@@ -56,6 +57,7 @@ with shell.page("City"):
         "linked",
         selected,
         lambda bar: state.choose({"feature": "none" if bar is None else bar}, pin={"city": city}),
+        height=FULL_HEIGHT if source.has_units else "480px",
         file_name=elements.file_name(city, group, suffix=".svg"),
     )
     if isinstance(data, Atlas):

@@ -1,4 +1,4 @@
-"""Rebuild the bundled New York sample and the state outlines.
+"""Rebuild the bundled New York samples and the state outlines.
 
     python scripts/bundle_samples.py
 
@@ -20,12 +20,24 @@ import pandas as pd
 import shapely
 
 from segtopo.data.dataset import Dataset
-from segtopo.data.samples import NEW_YORK, STATE_OUTLINES
+from segtopo.data.samples import NEW_YORK, NEW_YORK_INCOME, STATE_OUTLINES
 
 # Adults of each group in the United States in 2020. This one is the Census count; the others
 # follow from it, because a tract's shares of each group tie the groups together.
 HISPANIC_ADULTS = 46_015_535
 SIMPLIFY_METRES = 8
+BRACKETS = (
+    "Under $10k",
+    "$10–15k",
+    "$15–25k",
+    "$25–35k",
+    "$35–50k",
+    "$50–75k",
+    "$75–100k",
+    "$100–150k",
+    "$150–200k",
+    "$200k and up",
+)
 TERRITORIES = {"60", "66", "69", "72", "78"}
 
 
@@ -85,6 +97,28 @@ def new_york(folder: Path) -> Dataset:
     return Dataset(frame)
 
 
+def new_york_income(folder: Path) -> Dataset:
+    def member(name: str) -> io.BytesIO:
+        return from_wheel("councilcount==0.11.4", f"councilcount/data/{name}", folder)
+
+    areas = gpd.read_file(member("nta-boundaries.geojson"))
+    columns = {f"DP03_{52 + number:04}E": bracket for number, bracket in enumerate(BRACKETS)}
+    counts = pd.read_csv(member("nta-geographies_2023.csv"), index_col="nta_code")[
+        list(columns)
+    ].rename(columns=columns)
+    frame = gpd.GeoDataFrame(
+        {"city": "New York (households), NY", "geoid": areas["nta2020"], "name": areas["ntaname"]},
+        geometry=simplified(areas.geometry),
+    ).join(counts.assign(total=counts.sum(axis=1)), on="geoid")
+    frame.attrs = {
+        "title": "New York households by income, 2023",
+        "year": 2023,
+        "source": "Estimated from the American Community Survey (2023) for neighbourhood tabulation "
+        "areas by the New York City Council, through councilcount (MIT). Outlines simplified.",
+    }
+    return Dataset(frame)
+
+
 def states(folder: Path) -> list[dict[str, object]]:
     subprocess.run(["npm", "pack", "--silent", "us-atlas@3.0.1"], cwd=folder, check=True)
     with tarfile.open(folder / "us-atlas-3.0.1.tgz") as package:
@@ -105,4 +139,5 @@ def states(folder: Path) -> list[dict[str, object]]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         new_york(Path(scratch)).save(NEW_YORK)
+        new_york_income(Path(scratch)).save(NEW_YORK_INCOME)
         STATE_OUTLINES.write_text(json.dumps(states(Path(scratch)), separators=(",", ":")) + "\n")

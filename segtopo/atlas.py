@@ -1,7 +1,7 @@
 """An atlas: the bars and city-level figures of many cities, and nothing about any one unit."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -36,8 +36,10 @@ class Atlas:
     methods: tuple[Method, ...]
     cities: pd.DataFrame  # by city, in order of name: lon, lat, units, total
     counts: pd.DataFrame  # by city: a column for each group
-    indices: pd.DataFrame  # city, index, group, other_group, value
+    indices: pd.DataFrame  # city, index, group, other_group, value, low, high, random
     records: np.ndarray  # of ATLAS_BAR, in order of city
+    ratios: Floats  # shuffle ratios by [city, method, group], or NaN if they were not built
+    rings: Ints  # by [city, ring], the place of the largest group
     derived: Memo = field(default_factory=lambda: Memo(96), init=False)
 
     def __repr__(self) -> str:
@@ -89,9 +91,10 @@ class Atlas:
 
         return self.derived.get(("points", method, group, dim), select)
 
-    def city_points(self, place: int, method: Method, group: str, dim: int) -> Floats:
+    def diagrams(self, method: Method, group: str, dim: int) -> list[Floats]:
+        """Each city's (birth, death) rows."""
         points, owner = self.points(method, group, dim)
-        return points[slice(*np.searchsorted(owner, [place, place + 1]))]
+        return np.split(points, np.searchsorted(owner, np.arange(1, len(self.names))))
 
     def bars(self, city: str, method: Method, group: str) -> pd.DataFrame:
         """One diagram, with the columns `dim`, `birth`, `death` and `essential`."""
@@ -121,20 +124,31 @@ class Atlas:
         return wide[name, group, other_group].rename(name)
 
     def extended(self, other: "Atlas", method: Method, groups: Sequence[str]) -> "Atlas":
-        """These cities and then those of `other`, numbered in place of their names."""
-        records = []
+        """These cities and then those of `other`, numbered in place of their names, for distances."""
+        records, indices = [], []
         for first, atlas in ((0, self), (len(self.names), other)):
-            for number, group in enumerate(groups):
+            numbers = (atlas.cities.index.get_indexer(atlas.indices["city"]) + first).astype(str)
+            indices.append(atlas.indices.assign(city=numbers))
+            for group in groups:
                 records.append(own := atlas._records(method, group))
-                own["city"], own["method"], own["group"] = own["city"] + first, 0, number
+                own["city"], own["method"], own["group"] = (
+                    own["city"] + first,
+                    0,
+                    self.groups.index(group),
+                )
         cities, counts = (
             pd.concat(tables, ignore_index=True).rename(index=str).rename_axis("city")
             for tables in ((self.cities, other.cities), (self.counts, other.counts))
         )
         bars = np.concatenate(records)
         bars = bars[np.argsort(bars["city"], kind="stable")]
-        return Atlas(
-            self.provenance, (method,), cities, counts[list(groups)], self.indices[:0], bars
+        return replace(
+            self,
+            methods=(method,),
+            cities=cities,
+            counts=counts,
+            indices=pd.concat(indices),
+            records=bars,
         )
 
     def save(self, path: str | Path) -> None:

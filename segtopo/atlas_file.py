@@ -31,6 +31,9 @@ def write_atlas(atlas: Atlas, path: str | Path) -> None:
     city, group = np.divmod(np.arange(atlas.counts.size), len(groups))
     counts = pa.table({"group": groups.take(group), "count": atlas.counts.to_numpy().ravel()})
     indices = pa.Table.from_pandas(atlas.indices.drop(columns="city"), preserve_index=False)
+    rated, method, rated_group = np.indices(atlas.ratios.shape).reshape(3, -1)
+    ratios = methods.take(method).append_column("group", groups.take(rated_group))
+    ratios = ratios.append_column("ratio", pa.array(atlas.ratios.ravel()))
     table = pa.table(
         {
             "city": atlas.names,
@@ -40,6 +43,8 @@ def write_atlas(atlas: Atlas, path: str | Path) -> None:
                 indices, atlas.cities.index.get_indexer(atlas.indices["city"]), cities
             ),
             "bars": _nested(bars, records["city"], cities),
+            "shuffle_ratios": _nested(ratios, rated, cities),
+            "rings": np.array(atlas.groups)[atlas.rings].tolist(),
         }
     )
     attrs = {
@@ -76,6 +81,12 @@ def read_atlas(path: str | Path) -> Atlas:
             pd.DataFrame(counts, index=cities.index, columns=groups),
             indices,
             _records(table["bars"], methods, groups),
+            _flat(table["shuffle_ratios"])[0]["ratio"]
+            .to_numpy()
+            .reshape(len(cities), len(methods), len(groups)),
+            pc.index_in(pc.list_flatten(table["rings"]), pa.array(groups))
+            .to_numpy()
+            .reshape(len(cities), -1),
         )
 
 

@@ -1,15 +1,17 @@
 """From a dataset to an atlas."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from segtopo.arrays import Floats, Ints
 from segtopo.atlas import ATLAS_BAR, Atlas
 from segtopo.errors import SegtopoError
-from segtopo.indices.table import COLUMNS, index_rows
-from segtopo.progress import Progress, tracked
+from segtopo.indices.table import DRAWS, KEY_COLUMNS, VALUE_COLUMNS, index_keys, index_values
+from segtopo.progress import Progress
+from segtopo.sequences.rings import ring_groups
 from segtopo.settings import FILTRATIONS, PRESETS, Method, Settings
 
 if TYPE_CHECKING:
@@ -19,31 +21,49 @@ if TYPE_CHECKING:
 EVERY_METHOD = tuple(Settings(name, preset) for name in FILTRATIONS for preset in PRESETS)
 
 
+class _Entry(NamedTuple):
+    """All that an atlas keeps of one city."""
+
+    records: np.ndarray
+    indices: Floats
+    ratios: Floats
+    rings: Ints
+    centre: tuple[float, float]
+
+
 def build_atlas(
     dataset: "Dataset",
     settings: Iterable[Settings] = EVERY_METHOD,
     cities: Iterable[str] | None = None,
     progress: Progress | None = None,
+    *,
+    chance: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    on_failure: Callable[[str, str], None] | None = None,
 ) -> Atlas:
-    """The bars of every group under each of `settings`, with each city's figures."""
+    """The bars of every group under each of `settings`, with each city's figures.
+
+    `chance` adds shuffle ratios and the indices' intervals. `jobs` is the number of cores, or -1
+    for all; `scheduler` is the address of a Dask cluster. With `on_failure`, a city that cannot be
+    measured is reported to it, by name and cause, and left out.
+    """
     methods = tuple(dict.fromkeys(each.method for each in settings))
-    chosen = dataset.cities(cities)
-    if not chosen or not methods:
-        raise SegtopoError("an atlas needs at least one city and one filtration")
-    records = [_records(city, methods) for city in tracked(chosen, progress)]
-    for place, bars in enumerate(records):
-        bars["city"] = place
-    names = pd.Index([city.name for city in chosen], name="city")
-    figures = [(*city.centre, len(city), city.total.sum()) for city in chosen]
-    indices = [(city.name, *row) for city in chosen for row in index_rows(city, city.groups)]
-    return Atlas(
-        dataset.provenance,
-        methods,
-        pd.DataFrame(figures, names, ["lon", "lat", "units", "total"]).round(3),
-        pd.DataFrame([city.counts.sum(axis=0) for city in chosen], names, list(dataset.groups)),
-        pd.DataFrame(indices, columns=["city", *COLUMNS]),
-        np.concatenate(records),
-    )
+    chosen, entries = dataset.cities(cities), {}
+    for done, (name, entry) in enumerate(
+        _measure_all(chosen, methods, chance, jobs, scheduler), start=1
+    ):
+        if isinstance(entry, _Entry):
+            entries[name] = entry
+        elif on_failure:
+            on_failure(name, entry)
+        else:
+            raise SegtopoError(entry if name in entry else f"{name}: {entry}")
+        if progress:
+            progress(done, len(chosen))
+    if not entries:
+        raise SegtopoError("no city could be measured")
+    return _assembled(dataset, methods, dict(sorted(entries.items())))
 
 
 def atlas_for(
@@ -61,17 +81,79 @@ def atlas_for(
     return data.derived.get(key, lambda: build_atlas(data, [settings], cities, progress))
 
 
-def _records(city: "City", methods: Sequence[Method]) -> np.ndarray:
+def _measure_all(
+    cities: list["City"],
+    methods: tuple[Method, ...],
+    chance: bool,
+    jobs: int,
+    scheduler: str | None,
+) -> Iterator[tuple[str, _Entry | str]]:
+    if jobs == 1 and not scheduler:
+        return (_attempt(city, methods, chance) for city in cities)
+    from segtopo.workers import in_parallel
+
+    # The largest go first, so that no worker is left with one at the end.
+    return in_parallel(
+        _attempt,
+        [(city, methods, chance) for city in sorted(cities, key=len, reverse=True)],
+        jobs,
+        scheduler,
+    )
+
+
+def _attempt(city: "City", methods: Sequence[Method], chance: bool) -> tuple[str, _Entry | str]:
+    try:
+        return city.name, _measure(city, methods, chance)
+    except SegtopoError as error:
+        return city.name, str(error)
+    except Exception as error:  # Whatever one city's shapes provoke, the others go on.
+        return city.name, f"{type(error).__name__}: {error}"
+
+
+def _measure(city: "City", methods: Sequence[Method], chance: bool) -> _Entry:
     # Imported late: an atlas that is only read needs no geometry library.
+    from segtopo.topology.chance import shuffle_ratio
     from segtopo.topology.diagram import diagrams
 
-    parts = []
+    parts, ratios = (
+        [np.empty(0, dtype=ATLAS_BAR)],
+        np.full((len(methods), len(city.groups)), np.nan),
+    )
     for number, method in enumerate(methods):
-        settings = Settings(method.filtration, method.preset, city.groups, method.majority)
-        for group, diagram in enumerate(diagrams(city, settings).values()):
+        for group, diagram in enumerate(diagrams(city, method.settings(city.groups)).values()):
             part = np.zeros(len(diagram), dtype=ATLAS_BAR)
             part["method"], part["group"] = number, group
             for column in ("dim", "birth", "death", "essential"):
                 part[column] = diagram.records[column]
             parts.append(part)
-    return np.concatenate(parts, dtype=ATLAS_BAR)
+            if chance:
+                ratios[number, group] = shuffle_ratio(diagram)
+    indices = index_values(city, city.groups, DRAWS if chance else 0)
+    return _Entry(
+        np.concatenate(parts, dtype=ATLAS_BAR), indices, ratios, ring_groups(city), city.centre
+    )
+
+
+def _assembled(
+    dataset: "Dataset", methods: tuple[Method, ...], entries: dict[str, _Entry]
+) -> Atlas:
+    names, cities = pd.Index(entries, name="city"), dataset.cities(entries)
+    records, values, ratios, rings, centres = zip(*entries.values(), strict=True)
+    bars = np.concatenate(records)
+    bars["city"] = np.repeat(np.arange(len(names)), [len(each) for each in records])
+    keys = pd.DataFrame(index_keys(dataset.groups), columns=KEY_COLUMNS)
+    indices = names.to_frame(index=False).merge(keys, how="cross")
+    indices[VALUE_COLUMNS] = np.concatenate(values)
+    figures = [
+        (*centre, len(city), city.total.sum()) for centre, city in zip(centres, cities, strict=True)
+    ]
+    return Atlas(
+        dataset.provenance,
+        methods,
+        pd.DataFrame(figures, names, ["lon", "lat", "units", "total"]).round(3),
+        pd.DataFrame([city.counts.sum(axis=0) for city in cities], names, list(dataset.groups)),
+        indices,
+        bars,
+        np.array(ratios),
+        np.array(rings),
+    )

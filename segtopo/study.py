@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from segtopo.data.dataset import Dataset
-from segtopo.figures.city_plan import Plan
+from segtopo.figures.city_plan import Plan, local_colourings
 from segtopo.figures.scene import Scene, city_scene
 from segtopo.memo import Memo
 from segtopo.progress import Progress
@@ -26,7 +26,7 @@ class Study:
     def __init__(self, dataset: Dataset, city: str, group: str, settings: Settings) -> None:
         method = settings.method
         self.city, self.plan = dataset[city], plan_of(dataset, city)
-        self.diagram = diagrams(self.city, Settings(*method[:2], [group], method.majority))[group]
+        self.diagram = diagrams(self.city, method.settings([group]))[group]
         self.features = features(self.diagram)
         self.headline = headline(self.features)
         self._derived = Memo(8)
@@ -47,7 +47,14 @@ class Study:
     ) -> Scene:
         def build() -> Scene:
             noisy = self.noise(progress)["could_be_noise"].tolist() if noise else None
-            return city_scene(self.diagram, self.features, self.plan, caption, noisy)
+            return city_scene(
+                self.diagram,
+                self.features,
+                self.plan,
+                caption,
+                noisy,
+                local_colourings(self.plan, self.diagram.group),
+            )
 
         return self._derived.get(("scene", caption, noise), build)
 

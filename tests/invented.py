@@ -69,3 +69,20 @@ def located(bars):
         (bar.dim, round(bar.birth, 9), round(bar.death, 9), bar.birth_unit, bar.death_unit or "")
         for bar in bars
     )
+
+
+def days(count, seed=0):
+    """Diaries of 1,440 minutes, with home 0, travel 1 and out 2, and up to an hour's jitter.
+
+    The kinds are: at home; out from nine until late; home, work, home.
+    """
+    random, kinds, minute = np.random.default_rng(seed), np.arange(count) % 3, np.arange(1440)
+    diaries = np.zeros((count, 1440), dtype=np.uint8)
+    for diary, kind in zip(diaries, kinds, strict=True):
+        if kind:
+            leave, back = random.integers(-60, 61, 2) + 60 * np.array(
+                [(9, 22.5), (8, 17)][kind - 1]
+            )
+            diary[(leave <= minute) & (minute < back + 30)] = 1
+            diary[(leave + 30 <= minute) & (minute < back)] = 2
+    return kinds, diaries

@@ -13,7 +13,9 @@ from tests.invented import grid, several
 
 @pytest.fixture
 def saved(tmp_path):
-    atlas = segtopo.build_atlas(Dataset(pd.concat([several(4), grid([[0]], 0, city="Empty")])))
+    atlas = segtopo.build_atlas(
+        Dataset(pd.concat([several(4), grid([[0]], 0, city="Empty")])), chance=True
+    )
     atlas.save(tmp_path / "atlas.parquet")
     return atlas, tmp_path / "atlas.parquet"
 
@@ -22,7 +24,8 @@ def test_an_atlas_comes_back_whole(saved):
     atlas, path = saved
     again = segtopo.read_atlas(path)
     assert (again.methods, again.provenance) == (atlas.methods, atlas.provenance)
-    np.testing.assert_array_equal(again.records, atlas.records)
+    for array in ("records", "ratios", "rings"):
+        np.testing.assert_array_equal(getattr(again, array), getattr(atlas, array))
     for table in ("cities", "counts", "indices"):
         pd.testing.assert_frame_equal(getattr(again, table), getattr(atlas, table))
 
@@ -55,8 +58,13 @@ def test_what_ships_is_small():
 
 @pytest.mark.parametrize("year", [2020, 2010])
 def test_the_starter_atlas_is_what_the_code_builds(real_data, year):
-    built = segtopo.build_atlas(segtopo.read_dataset(real_data / f"cities-{year}.parquet"))
+    dataset = segtopo.read_dataset(real_data / f"cities-{year}.parquet")
+    built = segtopo.build_atlas(dataset)
     shipped = segtopo.starter_atlas(year)
     assert len(shipped.names) == 112 and "estimate" in shipped.provenance.source
     np.testing.assert_array_equal(shipped.records, built.records)
-    pd.testing.assert_frame_equal(shipped.indices, built.indices)
+    np.testing.assert_array_equal(shipped.rings, built.rings)
+    pd.testing.assert_frame_equal(shipped.indices.iloc[:, :5], built.indices.iloc[:, :5])
+    akron = segtopo.build_atlas(dataset, cities=["Akron"], chance=True)
+    np.testing.assert_allclose(shipped.ratios[:1], akron.ratios)
+    pd.testing.assert_frame_equal(shipped.indices[: len(akron.indices)], akron.indices)

@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import segtopo
 from segtopo import Settings
-from segtopo.compare.vectors import image_distances
+from segtopo.compare.vectors import vector_distances
 from tests.invented import METHODS, several
 
 # Pixels, extent, standard deviation and what bars are multiplied by, as the methods page has them.
@@ -56,5 +56,5 @@ def test_distances_are_euclidean_between_joined_images(filtration, preset, scale
         return np.sqrt(images / sums).ravel()
 
     expected = squareform(pdist([vector(city) for city in dataset.values()]))
-    found = image_distances(segtopo.build_atlas(dataset, [settings]), settings)
+    found = vector_distances(segtopo.build_atlas(dataset, [settings]), settings)
     np.testing.assert_allclose(found, expected, atol=1e-6)

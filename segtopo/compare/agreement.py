@@ -5,9 +5,9 @@ import numpy as np
 from segtopo.arrays import Ints
 
 
-def overlap(first: Ints, second: Ints) -> Ints:
+def overlap(first: Ints, second: Ints, sizes: tuple[int, int] | None = None) -> Ints:
     """How many items each cluster of the first shares with each cluster of the second."""
-    table = np.zeros((first.max() + 1, second.max() + 1), dtype=np.int64)
+    table = np.zeros(sizes or (first.max() + 1, second.max() + 1), dtype=np.int64)
     np.add.at(table, (first, second), 1)
     return table
 
@@ -25,12 +25,12 @@ def adjusted_rand_index(first: Ints, second: Ints) -> float:
     return (both - expected) / ((in_first + in_second) / 2 - expected)
 
 
-def matching(reference: Ints, labels: Ints) -> Ints:
+def matching(reference: Ints, labels: Ints, sizes: tuple[int, int] | None = None) -> Ints:
     """For each cluster of `labels`, the reference cluster it best stands for, or a new number."""
     # Imported late: it is slow to load, and the first screen does not need it.
     from scipy.optimize import linear_sum_assignment
 
-    table = overlap(labels, reference)
+    table = overlap(reference, labels, sizes).T
     own, theirs = linear_sum_assignment(table, maximize=True)
     renamed = np.full(len(table), -1)
     renamed[own] = theirs

@@ -1,6 +1,6 @@
 """Cities grouped by the shape of their segregation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,25 +11,27 @@ import pandas as pd
 from segtopo.arrays import Floats, Ints
 from segtopo.atlas import Atlas
 from segtopo.build import atlas_for
-from segtopo.compare.medoids import Partition, distinct, k_medoids, silhouettes
+from segtopo.compare.distances import distance_matrix, has_shape
+from segtopo.compare.fitting import Fit, fit
+from segtopo.compare.medoids import Partition, distinct, silhouettes
 from segtopo.compare.profile import Profile, city_figures
 from segtopo.compare.stability import REFITS, refit
-from segtopo.compare.vectors import image_distances, scaled_images
+from segtopo.compare.vectors import scaled_images
 from segtopo.errors import SegtopoError
 from segtopo.memo import Memo
 from segtopo.progress import Progress, tracked
-from segtopo.settings import DEFAULT_K, DEFAULTS, Settings
+from segtopo.settings import DEFAULT_K, DEFAULTS, Settings, check_draws
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
 NO_BARS = "no majority tract"
-MAX_CITIES = 10_000
 
 
 class Stability(NamedTuple):
     mean_ari: float  # between the clustering and its refits
     firmness: pd.Series  # by city: the share of refits that left it in its cluster
+    refits: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,11 +43,15 @@ class Clustering:
     places: Ints  # of the clustered cities, in the atlas
     without_bars: tuple[str, ...]  # chosen cities that have no shape to compare
     matrix: Floats
-    partition: Partition
+    fit: Fit
     derived: Memo
 
     def __repr__(self) -> str:
         return f"<Clustering of {len(self.places)} cities: {', '.join(self.medoids)}>"
+
+    @property
+    def partition(self) -> Partition:
+        return self.fit.partition
 
     @property
     def k(self) -> int:
@@ -97,14 +103,14 @@ class Clustering:
         return scaled_images(self.atlas, self.settings, places)[back]
 
     def elbow(self, largest_k: int = 10, progress: Progress | None = None) -> pd.DataFrame:
-        """The distortion and the mean silhouette for each K."""
+        """For each K, the mean silhouette and the `distortion` that the algorithm minimises."""
 
         def compute() -> pd.DataFrame:
             ks = range(1, min(largest_k, len(distinct(self.matrix))) + 1)
             fits = [self._fit(np.arange(len(self.places)), k) for k in tracked(ks, progress)]
-            scores = [silhouettes(self.matrix, fit.labels).mean() for fit in fits[1:]]
+            scores = [silhouettes(self.matrix, each.partition.labels).mean() for each in fits[1:]]
             columns = {
-                "distortion": [fit.distortion for fit in fits],
+                "distortion": [each.objective for each in fits],
                 "silhouette": [np.nan, *scores],
             }
             return pd.DataFrame(columns, index=pd.Index(ks, name="k"))
@@ -112,27 +118,35 @@ class Clustering:
         return self.derived.get(("elbow", largest_k), compute)
 
     def stability(
-        self, refits: int = REFITS, seed: int = 0, progress: Progress | None = None
+        self, refits: int | None = None, seed: int = 0, progress: Progress | None = None
     ) -> Stability:
-        """Agreement with clusterings of random subsets of 80% of the cities."""
+        """Agreement with clusterings of random subsets of 80% of the cities.
+
+        There are 100 of them by default, or 20 for the slow `frechet` algorithm.
+        """
+        count = check_draws(
+            refits or (REFITS // 5 if self.settings.algorithm == "frechet" else REFITS)
+        )
 
         def compute() -> Stability:
             mean_ari, firmness = refit(
                 self.partition.labels,
-                lambda kept: self._fit(kept, self.k).labels,
-                refits,
+                lambda kept: self._fit(kept, self.k).partition.labels,
+                count,
                 seed,
                 progress,
             )
             return Stability(
-                mean_ari, pd.Series(firmness, index=self.labels.index, name="firmness")
+                mean_ari, pd.Series(firmness, index=self.labels.index, name="firmness"), count
             )
 
-        return self.derived.get(("stability", refits, seed), compute)
+        return self.derived.get(("stability", count, seed), compute)
 
-    def _fit(self, kept: Ints, k: int) -> Partition:
+    def _fit(self, kept: Ints, k: int) -> Fit:
         matrix = self.matrix[np.ix_(kept, kept)]
-        return k_medoids(matrix, min(k, len(distinct(matrix))))
+        return fit(
+            self.atlas, self.settings, self.places[kept], matrix, min(k, len(distinct(matrix)))
+        )
 
     def described(self) -> dict[str, object]:
         """The data and settings that made this clustering."""
@@ -165,22 +179,30 @@ def cluster(
     names = None if cities is None else tuple(cities)
     if names == ():
         raise SegtopoError("no city matches the choice; widen it")
-    if (count := len(names if names is not None else data.names)) > MAX_CITIES:
-        raise SegtopoError(f"{count:,} cities were chosen; at most {MAX_CITIES:,} can be clustered")
     atlas = atlas_for(data, settings, names, progress)
-    groups = settings.groups_among(atlas.groups)
-    settings, chosen = replace(settings, groups=groups), atlas.places(names)
+    settings, chosen = (
+        replace(settings, groups=settings.groups_among(atlas.groups)),
+        atlas.places(names),
+    )
     key = ("clustering", settings, k, chosen.tobytes())
-    return atlas.derived.get(key, lambda: _cluster(atlas, settings, groups, k, chosen))
+    return atlas.derived.get(key, lambda: _cluster(atlas, settings, k, chosen, progress))
 
 
 def _cluster(
-    atlas: Atlas, settings: Settings, groups: Sequence[str], k: int, chosen: Ints
+    atlas: Atlas, settings: Settings, k: int, chosen: Ints, progress: Progress | None
 ) -> Clustering:
-    has_bars = atlas.total_persistence(settings.method, groups).to_numpy()[chosen] > 0
-    places = chosen[has_bars]
+    shaped = has_shape(atlas, settings)[chosen]
+    places = chosen[shaped]
     if not len(places):
         raise SegtopoError(f"there is nothing to cluster: each chosen city has {NO_BARS}")
-    matrix = image_distances(atlas, settings)[np.ix_(places, places)]
-    without_bars = tuple(atlas.cities.index[chosen[~has_bars]])
-    return Clustering(atlas, settings, places, without_bars, matrix, k_medoids(matrix, k), Memo(4))
+    matrix = distance_matrix(atlas, settings, progress)[np.ix_(places, places)]
+    without_bars = tuple(atlas.cities.index[chosen[~shaped]])
+    return Clustering(
+        atlas,
+        settings,
+        places,
+        without_bars,
+        matrix,
+        fit(atlas, settings, places, matrix, k),
+        Memo(4),
+    )

@@ -10,7 +10,7 @@ import pandas as pd
 from segtopo.atlas import Atlas
 from segtopo.build import atlas_for
 from segtopo.compare.clustering import NO_BARS, cluster
-from segtopo.compare.distances import city_distances
+from segtopo.compare.distances import city_distances, has_shape
 from segtopo.errors import SegtopoError
 from segtopo.progress import Progress
 from segtopo.settings import DEFAULT_K, DEFAULTS, Settings
@@ -40,7 +40,7 @@ def place_among(
     clustering = cluster(reference, settings, k, progress=progress)
     known, new = clustering.atlas, atlas_for(data, settings, cities, progress)
     matrix = city_distances(known.extended(new, settings.method, groups), settings).to_numpy()
-    has_bars, rows = new.total_persistence(settings.method, groups) > 0, []
+    has_bars, rows = has_shape(new, settings), []
     for place in new.places(cities):
         away = matrix[len(known.names) + place, clustering.places]
         number = int(away[clustering.partition.medoids].argmin())
@@ -52,8 +52,6 @@ def place_among(
             ),
             "note": "",
         }
-        rows.append(
-            {"city": new.names[place], **(found if has_bars.iloc[place] else {"note": NO_BARS})}
-        )
+        rows.append({"city": new.names[place], **(found if has_bars[place] else {"note": NO_BARS})})
     table = pd.DataFrame(rows, columns=["city", "cluster", "medoid", "nearest", "note"])
     return table.astype({"cluster": "Int64"}).assign(among=reference.provenance.title)

@@ -1,5 +1,6 @@
 """What a cluster's cities have in common, in figures that a demographer knows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,12 @@ from segtopo.atlas import Atlas
 from segtopo.settings import default_groups
 
 POPULATION = ("population", "", "")
+
+
+def partner_of(group: str, available: Sequence[str]) -> str:
+    """Whom a group's dissimilarity is taken from: the first other default group, or everyone else."""
+    usual = default_groups(available)
+    return next((each for each in (*usual, *available) if each != group), "")
 
 
 def city_figures(atlas: Atlas) -> pd.DataFrame:

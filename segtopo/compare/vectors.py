@@ -1,4 +1,4 @@
-"""A city's vector joins the images of the chosen groups. Distances follow from dot products.
+"""A city's vector joins the images, or the landscapes, of the chosen groups. Distances follow from dot products.
 
 The dot products are kept for each group, so another choice of groups or cities only adds up
 small matrices.
@@ -9,6 +9,7 @@ import numpy as np
 from segtopo.arrays import Floats, Ints, ratio
 from segtopo.atlas import Atlas
 from segtopo.compare.images import persistence_images
+from segtopo.compare.landscapes import SAMPLES, persistence_landscapes
 from segtopo.settings import Method, Settings
 
 
@@ -20,8 +21,21 @@ def group_images(atlas: Atlas, method: Method, group: str, dim: int, places: Int
     return persistence_images(points[wanted], owner, len(places), method)
 
 
+def _vectors(atlas: Atlas, settings: Settings, group: str, dim: int) -> Floats:
+    method = settings.method
+    if settings.measure == "images":
+        return group_images(atlas, method, group, dim, atlas.places())
+    grid = np.linspace(0, method.cap, SAMPLES)
+    return np.array(
+        [
+            persistence_landscapes(each, settings.orders, grid)
+            for each in atlas.diagrams(method, group, dim)
+        ]
+    )
+
+
 def scaled_images(atlas: Atlas, settings: Settings, places: Ints) -> Floats:
-    """The cities' vectors, indexed [city, group, dim, birth, persistence]."""
+    """The cities' images as they are compared, indexed [city, group, dim, birth, persistence]."""
     method, groups = settings.method, settings.groups_among(atlas.groups)
     images = np.array(
         [
@@ -35,7 +49,7 @@ def scaled_images(atlas: Atlas, settings: Settings, places: Ints) -> Floats:
     return np.moveaxis(images, 2, 0)
 
 
-def image_distances(atlas: Atlas, settings: Settings) -> Floats:
+def vector_distances(atlas: Atlas, settings: Settings) -> Floats:
     """The Euclidean distance between the vectors of every two cities."""
     groups = settings.groups_among(atlas.groups)
     products, sums = zip(*(_products(atlas, settings, group) for group in groups), strict=True)
@@ -63,17 +77,19 @@ def _hellinger_factors(sums: Floats, method: Method) -> Floats:
 
 
 def _products(atlas: Atlas, settings: Settings, group: str) -> tuple[Floats, Floats]:
-    """The dot products of one group's images (rooted, if scaled), and each city's sum."""
+    """The dot products of one group's vectors (rooted, if scaled), and each city's sum."""
     method, cities = settings.method, len(atlas.names)
 
     def compute() -> tuple[Floats, Floats]:
         products, sums = np.zeros((cities, cities)), np.zeros(cities)
         for dim in method.dims:
-            flat = group_images(atlas, method, group, dim, atlas.places()).reshape(cities, -1)
+            flat = _vectors(atlas, settings, group, dim).reshape(cities, -1)
             sums += flat.sum(axis=1)
             if settings.scaled:
                 np.sqrt(flat, out=flat)
             products += flat @ flat.T
         return products, sums
 
-    return atlas.derived.get(("products", method, group, settings.scaled), compute)
+    return atlas.derived.get(
+        ("products", method, group, settings.scaled, settings.measure, settings.orders), compute
+    )

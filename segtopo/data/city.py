@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
@@ -42,6 +43,10 @@ class City:
     @property
     def unit_kind(self) -> str:
         return unit_kind(self.geoids[0])
+
+    def table(self) -> pd.DataFrame:
+        """The counts, with a row for each unit and a column for each group."""
+        return pd.DataFrame(self.counts, pd.Index(self.geoids, name="geoid"), list(self.groups))
 
     def take(self, units: Ints) -> "City":
         """The same city with only these units, given as ascending positions."""

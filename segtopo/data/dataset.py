@@ -1,7 +1,7 @@
 """A dataset: the units of one or more cities, read from one GeoParquet file."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -90,6 +90,13 @@ class Dataset(Mapping[str, City]):
     def only(self, names: Iterable[str], title: str) -> "Dataset":
         frame = self.frame[self.frame["city"].isin(list(names))]
         frame.attrs = self.provenance.as_attrs() | {"title": title}
+        return Dataset(frame)
+
+    def regrouped(self, classes: Mapping[str, Sequence[str]]) -> "Dataset":
+        """The same units, with each class as a group that is the sum of its members."""
+        sums = {name: self.frame[list(members)].sum(axis=1) for name, members in classes.items()}
+        frame = self.frame.drop(columns=list(self.groups)).assign(**sums)
+        frame.attrs = self.provenance.as_attrs() | {"title": f"Classes of {self.provenance.title}"}
         return Dataset(frame)
 
     def joined(self, other: "Dataset") -> "Dataset":

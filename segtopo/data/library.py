@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 STARTER = "cities"
 NEW_YORK = "new-york"
+INCOME = "new-york-income"
+SAMPLES = (NEW_YORK, INCOME)
+_PAIRS = ("Chicago, IL", "Milwaukee, WI", "Brooklyn (adults), NY", "Queens (adults), NY")
 _SHOWCASES = ("Chicago, IL", "New York (adults), NY")
 
 
@@ -55,7 +58,7 @@ def sources(uploads: Iterable[Source] = ()) -> list[Source]:
     """
     names = filter(None, os.environ.get(DATA_FILES_VARIABLE, "").split(os.pathsep))
     found = [from_file(Path(name), "file") for name in names]
-    found += [*map(national, ATLAS_YEARS), bundled()[-1], *saved()[0], *uploads]
+    found += [*map(national, ATLAS_YEARS), *bundled()[len(ATLAS_YEARS) :], *saved()[0], *uploads]
     taken: Counter[tuple[str, int | None]] = Counter()
     for place, source in enumerate(found):
         taken[source.family, source.year] += 1
@@ -128,6 +131,27 @@ def showcase(chosen: Source, everything: list[Source]) -> str:
     return next((name for name in _SHOWCASES if name in mapped.names), mapped.names[0])
 
 
+def pair_to_show(chosen: Source, city: str | None) -> tuple[str, str]:
+    """Two cities to open on: with maps if none is chosen, and from one source."""
+    own = (
+        chosen.names
+        if (chosen.has_units and not city) or city in chosen.names
+        else bundled()[len(ATLAS_YEARS)].names
+    )
+    first, *others = dict.fromkeys(
+        [*filter(None, [city]), *(name for name in _PAIRS if name in own), *own]
+    )
+    return first, others[0] if others and first in own else first
+
+
+def check_comparable(chosen: Sequence[tuple[str, Source]]) -> None:
+    families = {source.family in SAMPLES for _, source in chosen}
+    if len(families) > 1 and any(city == "New York, NY" for city, _ in chosen):
+        raise SegtopoError(
+            "the New York samples do not count everyone, so they cannot be set beside New York as a whole"
+        )
+
+
 @lru_cache(maxsize=1)
 def bundled() -> list[Source]:
     atlases = [
@@ -136,7 +160,7 @@ def bundled() -> list[Source]:
             family=STARTER,
             label="112 U.S. cities",
             load=partial(samples.starter_atlas, year),
-            rebuild=f"segtopo build cities-{year}.parquet "
+            rebuild=f"segtopo build cities-{year}.parquet --chance "
             f"--out segtopo/data/bundled/atlas-{year}.parquet",
         )
         for year in ATLAS_YEARS
@@ -148,7 +172,14 @@ def bundled() -> list[Source]:
         load=samples.new_york,
         rebuild=samples.REBUILD_SAMPLES,
     )
-    return [*atlases, new_york]
+    income = replace(
+        from_file(samples.NEW_YORK_INCOME, ""),
+        family=INCOME,
+        label="New York by income",
+        load=samples.new_york_income,
+        rebuild=samples.REBUILD_SAMPLES,
+    )
+    return [*atlases, new_york, income]
 
 
 def from_file(path: Path, kind: str) -> Source:

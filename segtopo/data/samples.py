@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
 NEW_YORK = BUNDLED / "new-york-adults-2020.parquet"
+NEW_YORK_INCOME = BUNDLED / "new-york-income-2023.parquet"
 STATE_OUTLINES = BUNDLED / "states.json"
 STATE_OUTLINES_SOURCE = (
     "U.S. Census Bureau cartographic boundaries, through us-atlas (ISC licence)."
@@ -40,6 +41,14 @@ def new_york() -> "Dataset":
     from segtopo.data.dataset import read_dataset
 
     return read_dataset(NEW_YORK)
+
+
+@cache
+def new_york_income() -> "Dataset":
+    """New York's neighbourhoods, with their households in ten brackets of income."""
+    from segtopo.data.dataset import read_dataset
+
+    return read_dataset(NEW_YORK_INCOME)
 
 
 def read_data(path: str | Path) -> "Dataset | Atlas":

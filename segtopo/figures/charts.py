@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
+
+from segtopo.figures import palette
+from segtopo.settings import Method
+
+DIMENSION_SYMBOLS = ("circle", "diamond")
 
 
 def text(words: object) -> str:
@@ -34,3 +40,76 @@ def vertical_line(x: float, colour: str, dash: str = "dot") -> dict[str, Any]:
 
 def colour_scale(colours: Sequence[str]) -> list[list[Any]]:
     return [[number / (len(colours) - 1), colour] for number, colour in enumerate(colours)]
+
+
+def markers(x: Any, y: Any, marker: dict[str, Any], **options: Any) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": np.asarray(x),
+        "y": np.asarray(y),
+        "marker": marker,
+        **options,
+    }
+
+
+def heatmap(
+    table: Any, colours: Sequence[str], low: float, high: float, form: str = "", **options: Any
+) -> dict[str, Any]:
+    """A frame's cells, with their values written in them if `form` is given."""
+    return {
+        "type": "heatmap",
+        "x": [text(each) for each in table.columns],
+        "y": [text(each) for each in table.index],
+        "z": table.to_numpy(),
+        "zmin": low,
+        "zmax": high,
+        "colorscale": colour_scale(colours),
+        "showscale": not form,
+        "colorbar": {"thickness": 12, "len": 0.6},
+        "texttemplate": form and f"%{{z:{form}}}",
+        "hovertemplate": "%{y}<br>%{x}<br>%{z:.2f}<extra></extra>",
+        **options,
+    }
+
+
+def heatmap_chart(traces: Sequence[dict[str, Any]], height: int, **options: Any) -> go.Figure:
+    plain = {"type": "category", "showgrid": False, **options}
+    return chart(
+        traces,
+        height,
+        xaxis=axis(**plain),
+        yaxis=axis(autorange="reversed", **plain),
+        showlegend=False,
+    )
+
+
+def diagram_chart(traces: Sequence[dict[str, Any]], method: Method, **layout: Any) -> go.Figure:
+    """A persistence diagram's frame, with its axes in shares or distances."""
+    cap, steps = method.cap, np.linspace(0, 1, 6)
+    unit = "km" if method.preset == "comparable" else "px"
+    labels = [
+        f"{cap * step:g} {unit}" if method.filtration == "level-set" else f"{1 - step:.0%}"
+        for step in steps
+    ]
+    ticks = {
+        "tickvals": (cap * steps).tolist(),
+        "ticktext": labels,
+        "range": [-0.04 * cap, 1.04 * cap],
+        "zeroline": False,
+    }
+    diagonal = {
+        "type": "line",
+        "x0": 0,
+        "y0": 0,
+        "x1": cap,
+        "y1": cap,
+        "line": {"color": palette.NEUTRAL, "width": 1},
+    }
+    return chart(
+        traces,
+        xaxis=axis("Appears at (birth)", **ticks),
+        yaxis=axis("Ends at (death)", **ticks),
+        shapes=[diagonal],
+        **layout,
+    )

@@ -10,6 +10,7 @@ from segtopo.arrays import Bools, Floats, Ints, Shapes, ratio
 from segtopo.data.city import City
 from segtopo.data.outlines import flattened
 from segtopo.figures import palette, sentences, words
+from segtopo.indices import classical
 from segtopo.settings import NEARLY_EMPTY
 
 _STEPS_ACROSS = 6000
@@ -72,7 +73,7 @@ class Plan:
             f"{words.group_name(group)} share",
             self.city.share(group),
             palette.SHARES,
-            ["0%", "50%", "100%"],
+            ["0%", "100%"],
         )
 
     def graded(
@@ -104,7 +105,10 @@ class Plan:
     ) -> dict[str, Any]:
         keys = legend.pop("keys", [])
         if not self._inhabited.all():
-            keys = [*keys, [palette.EMPTY, f"{NEARLY_EMPTY} people or fewer"]]
+            keys = [
+                *keys,
+                [palette.EMPTY, f"{NEARLY_EMPTY} {sentences.people_word(self.city)} or fewer"],
+            ]
         classes = np.where(self._inhabited, classes, len(colours))
         return {
             "name": name,
@@ -113,6 +117,34 @@ class Plan:
             "keys": keys,
             **legend,
         }
+
+
+def local_colourings(plan: Plan, group: str) -> list[dict[str, Any]]:
+    """The local indices, as ways to colour the map."""
+    city = plan.city
+    quotients = classical.location_quotients(city.count(group), city.total)
+    divergence = classical.local_divergence(classical.with_the_rest(city.counts.T, city.total))
+    contribution = ratio(divergence * city.total, np.array(divergence @ city.total))
+    return [
+        plan.graded(
+            words.QUOTIENT,
+            np.log2(quotients.clip(0.25, 4)) / 4 + 0.5,
+            palette.DIVERGING,
+            ["¼ or less", "4 or more"],
+        ),
+        plan.graded(
+            "Unlike the city's mix (divergence)",
+            ratio(divergence, divergence.max()),
+            palette.SHARES,
+            ["0", f"{divergence.max():.1f}"],
+        ),
+        plan.graded(
+            "Part of the city's divergence",
+            ratio(contribution, contribution.max()),
+            palette.SHARES,
+            ["0%", f"{contribution.max():.2%}"],
+        ),
+    ]
 
 
 def first_view(city: City) -> tuple[float, float, float, float]:

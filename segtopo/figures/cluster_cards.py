@@ -31,7 +31,7 @@ def legend(clustering: Clustering, colours: Mapping[int, str] | None = None) -> 
     return f'<div class="legend">{"".join(f"<span>{entry}</span>" for entry in entries)}</div>'
 
 
-def cards(clustering: Clustering) -> str:
+def cards(clustering: Clustering, opened: bool = False) -> str:
     """Each cluster's medoid, description and members, and then the cities without bars."""
     parts = [
         _card(
@@ -39,6 +39,7 @@ def cards(clustering: Clustering) -> str:
             words.cluster_summary(clustering.profile, number),
             clustering.members(number),
             "most typical first",
+            opened,
         )
         for number, medoid in enumerate(clustering.medoids, start=1)
     ]
@@ -50,14 +51,15 @@ def cards(clustering: Clustering) -> str:
                 "to compare and are in no cluster.",
                 list(clustering.without_bars),
                 "by name",
+                opened,
             )
         )
     return f'<div class="cards">{"".join(parts)}</div>'
 
 
-def _card(heading: str, summary: str, members: list[str], order: str) -> str:
+def _card(heading: str, summary: str, members: list[str], order: str, opened: bool) -> str:
     return (
-        f'<div class="card"><b>{heading}</b><p>{escape(summary)}</p><details><summary>'
+        f'<div class="card"><b>{heading}</b><p>{escape(summary)}</p><details{" open" * opened}><summary>'
         f"{words.counted(len(members), 'city', 'cities')}, {order}</summary>"
         f"<p>{' · '.join(map(escape, members))}</p></details></div>"
     )
@@ -73,4 +75,7 @@ def medoid_grid(clustering: Clustering) -> str:
             zip(clustering.medoids, images, strict=True), start=1
         )
     ]
-    return image_key(method) + "".join(rows)
+    width = f"min(100%, {17 * len(clustering.groups)}rem)"
+    return (
+        f'{image_key(method)}<div class="image-rows" style="--width:{width}">{"".join(rows)}</div>'
+    )

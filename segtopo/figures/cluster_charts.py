@@ -6,7 +6,16 @@ import plotly.graph_objects as go
 from segtopo.compare.clustering import Clustering
 from segtopo.compare.profile import Profile
 from segtopo.figures import palette, words
-from segtopo.figures.charts import axis, chart, colour_scale, text, vertical_line
+from segtopo.figures.charts import (
+    DIMENSION_SYMBOLS,
+    axis,
+    chart,
+    colour_scale,
+    diagram_chart,
+    markers,
+    text,
+    vertical_line,
+)
 
 
 def profile_heatmap(profile: Profile) -> go.Figure:
@@ -106,3 +115,29 @@ def city_bars(clustering: Clustering, scores: pd.Series, title: str, form: str) 
         xaxis=axis("One bar for each city", showticklabels=False),
         yaxis=axis(title, tickformat=form),
     )
+
+
+def mean_diagram(clustering: Clustering, group: int) -> go.Figure:
+    """Every cluster's Fréchet mean for one group, without the dust along the diagonal."""
+    method, traces = clustering.settings.method, []
+    for number, centre in enumerate(clustering.fit.means, start=1):
+        for dim in method.dims:
+            points = centre[group * len(method.dims) + dim]
+            points = points[points[:, 1] - points[:, 0] > method.cap / 100]
+            name = f"Cluster {number}, {words.DIMENSIONS[dim].lower()}"
+            marker = {
+                "color": palette.cluster_colour(number),
+                "symbol": DIMENSION_SYMBOLS[dim],
+                "size": 7,
+            }
+            traces.append(
+                markers(
+                    points[:, 0],
+                    points[:, 1],
+                    marker,
+                    name=name,
+                    hovertemplate=f"{name}<extra></extra>",
+                )
+            )
+    traces.sort(key=lambda trace: -len(trace["x"]))  # The fullest lie underneath.
+    return diagram_chart(traces, method, height=280, showlegend=False)

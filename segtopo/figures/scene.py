@@ -109,22 +109,14 @@ def city_scene(
     ]
     for drawn, feature in zip(content["bars"], found, strict=True):
         doubtful = noisy is not None and bool(noisy[feature.number])
-        ends = [point for point in (feature.birth_point, feature.death_point) if point is not None]
-        heart = (
-            feature.death_unit
-            if feature.dim == 1 and feature.death_unit is not None
-            else feature.birth_unit
-        )
         drawn |= {
             "sentence": sentences.explain(diagram, feature) + (_NOISE if doubtful else ""),
             "noisy": doubtful,
-            "core": feature.core.tolist(),
-            "reach": feature.reach.tolist(),
-            "ends": plan.steps(np.array(ends)).round().tolist(),
+            **marks(plan, feature),
         }
         share = f"{feature.members / feature.people:.0%}" if feature.people else ""
         drawn["cells"] += [
-            plan.drawing["names"][heart],
+            plan.drawing["names"][feature.heart],
             f"{len(feature.core):,}",
             f"{feature.people:,}",
             share,
@@ -147,6 +139,15 @@ def city_scene(
         )
         content["map"]["entries"] = entries.tolist()
     return Scene.of(content)
+
+
+def marks(plan: Plan, feature: Feature) -> dict[str, Any]:
+    ends = [point for point in (feature.birth_point, feature.death_point) if point is not None]
+    return {
+        "core": feature.core.tolist(),
+        "reach": feature.reach.tolist(),
+        "ends": plan.steps(np.array(ends)).round().tolist(),
+    }
 
 
 def map_part(plan: Plan, colourings: Sequence[dict[str, Any]]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ def unit_name(city: City, unit: int) -> str:
 
 
 def people_word(city: City) -> str:
-    return "adults" if "(adults)" in city.name else "people"
+    return next((word for word in ("adults", "households") if f"({word})" in city.name), "people")
 
 
 def explain(diagram: Diagram, feature: Feature) -> str:
@@ -44,7 +44,7 @@ def _who(city: City, group: str, feature: Feature) -> str:
     home = f"home to {feature.people:,} {people_word(city)}"
     share = f"{feature.members / feature.people:.0%} {group}"
     if len(feature.core) == 1:
-        return f"This {city.unit_kind} ({unit_name(city, feature.core[0])}), {home}, is {share}."
+        return f"This {city.unit_kind} ({city.unit_names[feature.core[0]]}), {home}, is {share}."
     return f"These {len(feature.core):,} {city.unit_kind}s, {home}, are {share}."
 
 

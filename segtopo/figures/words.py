@@ -5,7 +5,16 @@ from collections.abc import Sequence
 import pandas as pd
 
 from segtopo.compare.profile import Profile
-from segtopo.settings import CENSUS_GROUPS, Method, Settings
+from segtopo.errors import some
+from segtopo.indices.catalogue import INDICES
+from segtopo.settings import (
+    BASELINES,
+    CENSUS_GROUPS,
+    DEFAULT_MAJORITY,
+    GROUP_SHORTCUTS,
+    Method,
+    Settings,
+)
 
 FILTRATIONS = {
     "cubical": "Peaks and dips (cubical)",
@@ -19,6 +28,21 @@ RULES = {
     "share": "5% of it is inside, or it covers 2% of the city",
     "intersects": "it meets the limits at all, as in the papers",
 }
+MEASURES = {
+    "images": "Pictures of bars (images)",
+    "landscapes": "Outlines of bars (landscapes)",
+    "wasserstein": "All bars matched (Wasserstein)",
+    "bottleneck": "Worst match (bottleneck)",
+    "indices": "No shape: classical indices",
+    "shares": "No shape: group shares",
+}
+ALGORITHMS = {
+    "k-medoids": "Typical cities (K-medoids)",
+    "k-means": "Averages (K-means)",
+    "divide-and-combine": "Averages, in parts (divide and combine)",
+    "frechet": "Average diagrams (Fréchet K-means++)",
+}
+QUOTIENT = "Share over the city's (location quotient)"
 DIMENSIONS = ("Enclaves (H0)", "Holes (H1)")
 SIZES = {
     "all": "Any size",
@@ -35,6 +59,24 @@ HELP = {
     "are non-Hispanic.",
     "noise": "A share worked out from few people is shaky. The counts are redrawn at random many "
     "times, and a bar is drawn hollow if that could make it or erase it.",
+    "measure": "**Images** blur each city's bars into pictures, and **landscapes** trace their outline. "
+    "**Wasserstein** pairs two cities' bars and adds up the mismatch; **bottleneck** takes the worst "
+    "pair. The last two choices ignore shape, to show what it adds.",
+    "algorithm": "How clusters are formed. Only the ways that suit the comparison above are offered.",
+    "orders": "The first landscape follows the longest bars. Each further one adds the next layer.",
+    "p": "A higher p gives the largest mismatches more weight. Average diagrams need p = 2.",
+    "size": "The people in the city's tracts, some of which reach past its limits.",
+    "area": "The Census Bureau's four regions, and the states.",
+    "total_persistence": "Total persistence is the summed length of a group's bars: how many separate "
+    "enclaves and holes it has, weighted by how much they stand out.",
+    "shuffle_ratio": "Total persistence over its value with the tracts shuffled. The lower it is, the more "
+    "like tracts sit together.",
+    "outlier": "The local outlier factor: how much farther a city is from its nearest cities than they "
+    "are from theirs. At 2 or more it is called an outlier.",
+    "caution": "Two groups merge only if their exposure is this many standard deviations above chance.",
+    "states": "Groups are counted as 0, 1, 2 and so on, in the order you pick them. The clusters depend on it.",
+    "order": "The first landscape sees mostly how much of each group there is. The default is the order "
+    "whose clusters change most when the rings are shuffled.",
     "year": "The year of the census.",
     "groups": "Whose neighbourhoods are compared. Hispanic is of any race; White, Black and Asian "
     "are non-Hispanic. WBAH is all four, WB is White and Black, and B is Black alone.",
@@ -48,17 +90,16 @@ HELP = {
     "scale": "Unscaled, a large city differs from a small one just by having more features.",
     "k": "How many clusters to sort the cities into. No number is the right one: see “How many "
     "clusters?” below the map.",
-    "cities": "Cities that you name are used alone, or added to those that the filters above pick. "
-    "Size counts the people in the city's tracts, some of which reach past its limits.",
+    "cities": "Cities that you name are used alone, or added to those that the filters above pick.",
 }
 
 CAUTION = (
     "Clusters are soft: many cities sit between two. They partly reflect who lives in a city, "
     "not only where. They are not a ranking, and shape says nothing about cause."
 )
-INDEX_MEANINGS = (
-    "Dissimilarity is the percent of one group that would have to move to be spread like the "
-    "other. Isolation is a group's percent share in the tract of its average member."
+INDEX_MEANINGS = " ".join(
+    f"{name.capitalize()} is {INDICES[name].meaning[0].lower()}{INDICES[name].meaning[1:]}"
+    for name in ("dissimilarity", "isolation")
 )
 
 
@@ -97,11 +138,59 @@ def method_name(method: Method) -> str:
     return f"{method.filtration} filtration{majority}, {method.preset} preset"
 
 
+def bar_unit(method: Method) -> str:
+    if method.filtration == "level-set":
+        return "km" if method.preset == "comparable" else "pixels"
+    return "percentage points" if method.filtration == "cubical" else "shares from 0 to 1"
+
+
+def groups_name(groups: Sequence[str]) -> str:
+    return listed([group_name(group) for group in groups])
+
+
 def settings_name(settings: Settings, groups: Sequence[str]) -> str:
-    scale = f", {SCALES[settings.scale].lower()}" if settings.scale else ""
-    return (
-        f"{listed([group_name(group) for group in groups])}; {method_name(settings.method)}{scale}"
+    method = [] if settings.measure in BASELINES else [method_name(settings.method)]
+    return "; ".join([groups_name(groups), *method, *_departures(settings)])
+
+
+def short_name(settings: Settings) -> str:
+    """Such as "cubical WB (paper)", for a row of a table."""
+    groups = tuple(settings.groups or ())
+    named = next((key for key, each in GROUP_SHORTCUTS.items() if each == groups), some(groups, 3))
+    if settings.measure in BASELINES:
+        return ", ".join([f"{settings.measure} only, {named}", *_departures(settings)[1:]])
+    majority = f" from {settings.majority}%" if settings.method.majority != DEFAULT_MAJORITY else ""
+    return ", ".join(
+        [f"{settings.filtration}{majority} {named} ({settings.preset})", *_departures(settings)]
     )
+
+
+def _departures(settings: Settings) -> list[str]:
+    """How cities are compared and clustered, where that is not the default."""
+    measures = {
+        "landscapes": counted(settings.orders, "landscape"),
+        "wasserstein": f"{settings.exponent:g}-Wasserstein",
+        "bottleneck": "bottleneck",
+        "indices": "classical indices only",
+        "shares": "group shares only",
+    }
+    rescaled = "scale" in settings.described() and settings.scaled != (
+        settings.preset == "comparable"
+    )
+    parts = (
+        measures.get(str(settings.measure)),
+        rescaled and ("Hellinger scale" if settings.scaled else "unscaled"),
+        settings.algorithm != "k-medoids" and settings.algorithm,
+    )
+    return [part for part in parts if part]
+
+
+def clustering_lead(cities: int, k: int, settings: Settings) -> str:
+    by = {"indices": "their classical indices alone", "shares": "their group shares alone"}.get(
+        str(settings.measure),
+        "how their neighbourhoods are arranged: one large area or many small ones, sharp edges or gradual ones",
+    )
+    return f"{counted(cities, 'city', 'cities')}, sorted into {counted(k, 'cluster')} by {by}."
 
 
 def figure_name(figure: tuple[str, str, str]) -> str:

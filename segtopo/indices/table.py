@@ -1,33 +1,214 @@
-"""All the indices of one city, as a table."""
+"""All the indices of one city, with how sure each is and what chance alone would give."""
 
+import itertools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from segtopo.indices.classical import dissimilarity, exposure
-from segtopo.settings import Settings
+from segtopo.arrays import Floats, Ints, ratio
+from segtopo.errors import SegtopoError, resolve_name
+from segtopo.indices import classical
+from segtopo.indices.catalogue import INDICES
+from segtopo.settings import Settings, check_draws
 
 if TYPE_CHECKING:
     from segtopo.data.city import City
 
-COLUMNS = ["index", "group", "other_group", "value"]
-IndexRow = tuple[str, str, str, float]
+KEY_COLUMNS = ["index", "group", "other_group"]
+VALUE_COLUMNS = ["value", "low", "high", "random"]
+DRAWS = 199
+
+# Raise this with any change that moves an index: it retires cached values.
+_VERSION = 1
+_COUNTS_AT_ONCE = 200_000
 
 
-def index_rows(city: "City", groups: Sequence[str]) -> Iterator[IndexRow]:
-    counts = {group: city.count(group) for group in groups}
-    for group, count in counts.items():
-        yield "isolation", group, "", float(exposure(count, count, city.total))
-        for other, other_count in counts.items():
-            if other != group:
-                yield "dissimilarity", group, other, float(dissimilarity(count, other_count))
-                yield "exposure", group, other, float(exposure(count, other_count, city.total))
+class Key(NamedTuple):
+    """With no `other_group`, a group against everyone else. With no `group`, all groups at once."""
+
+    name: str
+    group: str = ""
+    other_group: str = ""
 
 
-def city_indices(city: "City", groups: Sequence[str] | None = None) -> pd.DataFrame:
-    """The columns `city`, `index`, `group`, `other_group` and `value`, for the default groups."""
-    rows = index_rows(city, Settings(groups=groups).groups_among(city.groups))
-    table = pd.DataFrame(rows, columns=COLUMNS).sort_values("index", kind="stable")
+def index_keys(groups: Sequence[str]) -> list[Key]:
+    pairs = list(itertools.permutations(groups, 2))
+    return [
+        *(Key("dissimilarity", *pair) for pair in pairs),
+        *(Key("dissimilarity", group) for group in groups if len(groups) == 1),
+        *(Key("exposure", *pair) for pair in pairs),
+        *(
+            Key(name, group)
+            for name in ("isolation", "gini", "correlation_ratio", "moran", "theil")
+            for group in groups
+        ),
+        Key("theil"),
+        Key("divergence"),
+    ]
+
+
+class _Census:
+    """The inhabited units' counts of some groups, as [group, unit]."""
+
+    def __init__(self, city: "City", groups: Sequence[str], keys: Sequence[Key]) -> None:
+        self.groups, self.keys, inhabited = list(groups), keys, np.flatnonzero(city.total)
+        self.total = city.total[inhabited]
+        self.counts = np.array([city.count(group)[inhabited] for group in groups])
+        if len(inhabited) and any(key.name == "moran" for key in keys):
+            from segtopo.topology.borders import borders
+
+            self.edges = borders(city.take(inhabited)).sharing_a_border()
+
+    def values(self, counts: Ints) -> Floats:
+        """Each key's index, from counts that may have an axis of draws between group and unit."""
+        if not len(self.total):
+            return np.full((len(self.keys), *counts.shape[1:-1]), np.nan)
+        return np.array([self._value(key, counts) for key in self.keys])
+
+    def _value(self, key: Key, counts: Ints) -> Floats:
+        total = self.total
+        if not key.group:
+            return (classical.theil if key.name == "theil" else classical.divergence)(
+                classical.with_the_rest(counts, total)
+            )
+        own = counts[self.groups.index(key.group)]
+        other = counts[self.groups.index(key.other_group)] if key.other_group else total - own
+        match key.name:
+            case "dissimilarity":
+                return classical.dissimilarity(own, other)
+            case "exposure" | "isolation":
+                return classical.exposure(own, own if key.name == "isolation" else other, total)
+            case "theil":
+                return classical.theil(np.array([own, other]))
+            case "moran":
+                return classical.moran(own, total, self.edges)
+        return (classical.gini if key.name == "gini" else classical.correlation_ratio)(own, total)
+
+    def redrawn(
+        self, placed_at_random: bool, draws: int, random: np.random.Generator
+    ) -> Iterator[Ints]:
+        """Each unit's residents drawn again, from the unit's own mix or from the city's."""
+        counts, total = self.counts, self.total
+        apart = bool((counts.sum(axis=0) <= total).all())
+        if placed_at_random:
+            counts, total = counts.sum(axis=1, keepdims=True), total.sum(keepdims=True)
+        batch = _COUNTS_AT_ONCE // max(len(self.total), 1) + 1
+        for start in range(0, draws, batch):
+            left, pool, drawn = np.tile(self.total, (min(batch, draws - start), 1)), total, []
+            for count in counts:
+                drawn.append(random.binomial(left, ratio(count, pool)))
+                if apart:  # Groups that overlap are drawn independently.
+                    left, pool = left - drawn[-1], pool - count
+            yield np.array(drawn)
+
+    def simulated(self, placed_at_random: bool, draws: int, seed: int) -> Floats:
+        batches = self.redrawn(
+            placed_at_random, draws, np.random.default_rng([seed, placed_at_random])
+        )
+        return np.concatenate([self.values(counts) for counts in batches], axis=1)
+
+
+def _interval(value: Floats, draws: Floats) -> Floats:
+    """The middle 95% of the draws, moved back by the upward bias that redrawing adds."""
+    table = pd.DataFrame(draws.reshape(-1, draws.shape[-1]).T)
+    low, middle, high = table.quantile([0.025, 0.5, 0.975]).to_numpy().reshape(3, *value.shape)
+    return np.array([low, high]) - middle + value
+
+
+def index_values(city: "City", groups: Sequence[str], draws: int = 0, seed: int = 0) -> Floats:
+    """A row of VALUE_COLUMNS for each of `index_keys(groups)`. With no draws, only `value` is set."""
+    from segtopo.cache import remembered
+
+    def compute() -> bytes:
+        census = _Census(city, groups, index_keys(groups))
+        table = np.full((len(census.keys), len(VALUE_COLUMNS)), np.nan)
+        table[:, 0] = census.values(census.counts)
+        if draws:
+            table[:, 1:3] = _interval(table[:, 0], census.simulated(False, draws, seed)).T
+            table[:, 3] = pd.DataFrame(census.simulated(True, draws, seed)).mean(axis=1)
+        return table.tobytes()
+
+    stored = remembered(
+        ("indices", _VERSION, city.fingerprint, tuple(groups), draws, seed), compute
+    )
+    return np.frombuffer(stored).reshape(-1, len(VALUE_COLUMNS))
+
+
+def city_indices(
+    city: "City", groups: Sequence[str] | None = None, draws: int = 0, seed: int = 0
+) -> pd.DataFrame:
+    """The columns `city`, `index`, `group`, `other_group` and `value`.
+
+    With `draws`, also a 95% bootstrap interval (`low`, `high`) and the mean under `random` placement.
+    """
+    groups = Settings(groups=groups).groups_among(city.groups)
+    table = pd.DataFrame(index_keys(groups), columns=KEY_COLUMNS)
     table.insert(0, "city", city.name)
-    return table.reset_index(drop=True)
+    table[VALUE_COLUMNS] = index_values(city, groups, draws and check_draws(draws), seed)
+    return table if draws else table.drop(columns=VALUE_COLUMNS[1:])
+
+
+def index_null(
+    city: "City",
+    index: str,
+    group: str = "",
+    other_group: str = "",
+    draws: int = 999,
+    seed: int = 0,
+) -> Floats:
+    """One index in each of many cities like this one, but with residents placed at random."""
+    named = [resolve_name(each, city.groups, "group") for each in (group, other_group) if each]
+    key = Key(resolve_name(index, INDICES, "index"), *named)
+    if (not named and key.name not in ("theil", "divergence")) or (
+        named and key.name == "divergence"
+    ):
+        raise SegtopoError(f"{key.name} takes {'no' if named else 'a'} group")
+    return _Census(city, named or city.groups, [key]).simulated(True, check_draws(draws), seed)[0]
+
+
+def local_indices(
+    city: "City", groups: Sequence[str] | None = None, draws: int = 0, seed: int = 0
+) -> pd.DataFrame:
+    """For each inhabited unit: its divergence, its contribution to the city's, and location quotients.
+
+    The columns are those of `city_indices`, with `geoid` in place of `other_group`.
+    """
+    groups = Settings(groups=groups).groups_among(city.groups)
+    census = _Census(city, groups, [])
+
+    def values(counts: Ints) -> Floats:
+        everyone = classical.with_the_rest(counts, census.total)
+        local, people = classical.local_divergence(everyone), everyone.sum(axis=0)
+        contribution = local * ratio(people, people.sum(axis=-1, keepdims=True))
+        return np.array([local, contribution, *classical.location_quotients(counts, census.total)])
+
+    names = [
+        ("divergence", ""),
+        ("divergence_contribution", ""),
+        *(("location_quotient", each) for each in groups),
+    ]
+    rows = [(city.name, *name, geoid) for name in names for geoid in city.geoids[city.total > 0]]
+    value = values(census.counts)
+    table = pd.DataFrame(rows, columns=["city", "index", "group", "geoid"]).assign(
+        value=value.ravel()
+    )
+    if draws:
+        own, placed = (
+            np.concatenate(
+                [
+                    values(each)
+                    for each in census.redrawn(
+                        null, check_draws(draws), np.random.default_rng(seed)
+                    )
+                ],
+                axis=1,
+            )
+            for null in (False, True)
+        )
+        table["low"], table["high"] = (
+            _interval(value, own.swapaxes(1, 2)).reshape(2, -1).clip(min=0)
+        )
+        table["random"] = placed.mean(axis=1).ravel()
+    return table

@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from segtopo.arrays import Bools, Floats, Ints, ratio, spread
-from segtopo.errors import SegtopoError
+from segtopo.cache import remembered
 from segtopo.progress import Progress, tracked
-from segtopo.settings import NEARLY_EMPTY
+from segtopo.settings import METHOD_VERSION, NEARLY_EMPTY, check_draws
 from segtopo.topology.diagram import Diagram
 from segtopo.topology.records import Bars
 
 CONFIDENCE = 0.95
-MAX_DRAWS = 100_000
 _CELLS_AT_ONCE = 100_000
 
 
@@ -71,6 +70,20 @@ def shuffle_test(
     return ShuffleTest(diagram.total_persistence, null)
 
 
+def shuffle_ratio(diagram: Diagram) -> float:
+    """The ratio alone, which needs far fewer shuffles than a p-value: 99, or 19 for level-set."""
+    shuffles = 19 if diagram.method.filtration == "level-set" else 99
+    key = (
+        "ratio",
+        METHOD_VERSION,
+        diagram.city.fingerprint,
+        *diagram.method,
+        diagram.group,
+        shuffles,
+    )
+    return float(remembered(key, lambda: repr(shuffle_test(diagram, shuffles).ratio).encode()))
+
+
 def noise_test(
     diagram: Diagram, redraws: int | None = None, seed: int = 0, progress: Progress | None = None
 ) -> pd.DataFrame:
@@ -91,9 +104,7 @@ def noise_test(
 
 
 def _checked(draws: int | None, default: int) -> int:
-    if draws is not None and not 1 <= draws <= MAX_DRAWS:
-        raise SegtopoError(f"the number of random draws must be from 1 to {MAX_DRAWS:,}")
-    return draws or default
+    return default if draws is None else check_draws(draws)
 
 
 def _survival(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from segtopo.arrays import Bools, Ints
-from segtopo.topology.compiled import compiled
+from segtopo.compiled import compiled
 
 
 @compiled

@@ -31,6 +31,11 @@ class Feature:
     people: int  # in the core
     members: int  # of the group, in the core
 
+    @property
+    def heart(self) -> int:
+        """The unit that names it: an enclave's peak, or a hole's lowest point."""
+        return self.death_unit if self.dim == 1 and self.death_unit is not None else self.birth_unit
+
 
 def features(diagram: Diagram) -> list[Feature]:
     city, kept, records = diagram.city, diagram.terrain.kept, diagram.records

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segtopo.arrays import Ints
-from segtopo.topology.compiled import compiled
+from segtopo.compiled import compiled
 
 # An unsigned index spares Numba the check for a negative one.
 _index = np.uint32

@@ -12,6 +12,7 @@ from segtopo.data.library import Source
 from segtopo.data.states import state_of
 from segtopo.figures import city_charts, city_exports, words
 from segtopo.figures.cluster_cards import cluster_chip
+from segtopo.figures.street_map import street_map
 from segtopo.settings import ATLAS_YEARS, DEFAULT_YEAR, Settings
 from segtopo.study import Study
 from segtopo.topology.chance import CONFIDENCE
@@ -119,6 +120,19 @@ def chance(study: Study) -> None:
         f"**{noise['could_be_noise'].sum():,} of {words.counted(len(noise), 'bar')}** could be "
         f"small-count noise. The rest outlast {CONFIDENCE:.0%} of random redraws of the counts."
     )
+
+
+def streets(study: Study, selected: int | None) -> None:
+    # Not kept in the URL: opening a link must not send anything to a third party.
+    wanted = st.toggle("Show the selected feature over a street map", key="streets")
+    st.caption(
+        "This loads map tiles from CARTO, which then sees your address and the area you look at."
+    )
+    if wanted and selected is None:
+        st.markdown("Click a bar above first.")
+    elif wanted and selected is not None:
+        deck = street_map(study.city, study.features[selected], shell.dark())
+        st.pydeck_chart(deck, height=460, alt="The selected feature's core and reach, over streets")
 
 
 def downloads(study: Study, source: Source, caption: str, selected: int | None) -> None:

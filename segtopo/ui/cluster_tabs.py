@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from segtopo.compare.clustering import Clustering
-from segtopo.compare.stability import KEPT_SHARE, REFITS
+from segtopo.compare.stability import KEPT_SHARE
 from segtopo.figures import cluster_charts, words
 from segtopo.ui import elements, pickers, shell
 
@@ -35,7 +35,11 @@ def how_many(clustering: Clustering) -> None:
     with left:
         st.markdown("**Elbow.** More clusters always fit better. A sharp bend would suggest a K.")
         figure = cluster_charts.elbow_chart(
-            elbow["distortion"], clustering.k, "Sum of distances to centres"
+            elbow["distortion"],
+            clustering.k,
+            "Sum of distances to medoids"
+            if clustering.settings.algorithm == "k-medoids"
+            else "Sum of squared distances to means",
         )
         elements.chart(figure, "The sum of distances to centres for each K", "elbow")
     with right:
@@ -54,7 +58,7 @@ def firmness(clustering: Clustering) -> None:
     with shell.progress_bar("Clustering again without some cities") as progress:
         stability = clustering.stability(progress=progress)
     st.markdown(
-        f"The cities were clustered again {REFITS} times, each time on a random {KEPT_SHARE:.0%} "
+        f"The cities were clustered again {stability.refits} times, each time on a random {KEPT_SHARE:.0%} "
         f"of them. The results agree with this one at **{stability.mean_ari:.2f}** on average "
         "(adjusted Rand index: 1 is identical, 0 is chance). A city's firmness is how often it "
         "stayed in its cluster."
@@ -75,3 +79,21 @@ def firmness(clustering: Clustering) -> None:
             ),
         },
     )
+
+
+def mean_diagrams(clustering: Clustering) -> None:
+    st.header("Each cluster's average diagram")
+    st.markdown(
+        "Each dot is a bar of the cluster's centre (its Fréchet mean). A dot far from the diagonal "
+        "is a strong feature that most of the cluster's cities have."
+    )
+    for number, group in enumerate(clustering.groups):
+        if number % 4 == 0:
+            columns = st.columns(4)
+        with columns[number % 4]:
+            st.markdown(f"**{shell.plain(words.group_name(group))}**")
+            elements.chart(
+                cluster_charts.mean_diagram(clustering, number),
+                "Each cluster's mean diagram",
+                f"mean {number}",
+            )

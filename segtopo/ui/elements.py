@@ -1,6 +1,7 @@
 """Charts, tabs, downloads and credits, drawn the same way on every page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -19,9 +20,26 @@ def chart(figure: go.Figure, alt: str, key: str) -> None:
     st.plotly_chart(figure, alt=alt, key=key, config=_CHART_CONFIG)
 
 
+def clicked(figure: go.Figure, alt: str, key: str) -> Any:
+    """Draw a chart, and return the `customdata` of the marker that was clicked, if one was."""
+    event = st.plotly_chart(
+        figure, alt=alt, key=key, config=_CHART_CONFIG, on_select="rerun", selection_mode="points"
+    )
+    return next(
+        (point["customdata"] for point in event["selection"]["points"] if "customdata" in point),
+        None,
+    )
+
+
+def city_chart(figure: go.Figure, alt: str, key: str) -> None:
+    """A chart on which a click opens the city."""
+    if city := clicked(figure, alt, key):
+        shell.go("City", {"city": city[0]})
+
+
 def city_map(deck: pydeck.Deck, key: str) -> None:
     """A national map on which a click opens the city."""
-    event = st.pydeck_chart(
+    event = st.container(key=f"national {key}").pydeck_chart(
         deck,
         key=key,
         on_select="rerun",
@@ -67,3 +85,14 @@ def download_table(
 def credit(source: Source, more: str = "") -> None:
     provenance = source.provenance
     st.caption(shell.plain(f"Data: {provenance.title}. {provenance.source} {more}"))
+
+
+def credits(sources: Iterable[Source]) -> None:
+    """Name every source of a view, and say so if they are not one kind of data."""
+    distinct = list({each.provenance: each for each in sources}.values())
+    if len({(each.family, each.has_units) for each in distinct}) > 1:
+        st.info(
+            "This view mixes two sources, so some of the difference may come from the data and not the cities."
+        )
+    for source in distinct:
+        credit(source)

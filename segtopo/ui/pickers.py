@@ -22,6 +22,7 @@ from segtopo.ui import shell, state, visitor
 Option = TypeVar("Option")
 
 LARGEST_K = 10
+_EXPONENTS = {1: "1", 2: "2", 3: "3"}
 
 
 def select(
@@ -103,16 +104,16 @@ def city(
     mapped = {
         name
         for each in everything
-        if each.has_units and (each.year == picked.year or each.family == library.NEW_YORK)
+        if each.has_units and (each.year == picked.year or each.family in library.SAMPLES)
         for name in each.names
     }
     if (wanted := state.text(f"city{side}")) and wanted not in names:
         st.warning(shell.plain(f"There is no city named “{wanted}” on this machine."))
     name = select(
-        "City",
+        "Compared with" if side else "City",
         f"city{side}",
         sorted(names, key=lambda name: name not in mapped),
-        default or library.showcase(picked, everything),
+        default if default in names else library.showcase(picked, everything),
         lambda name: f"{name} · map" if name in mapped else name,
         help=words.HELP["city"],
     )
@@ -163,12 +164,14 @@ def groups(available: Sequence[str], side: str = "") -> list[str]:
     return chosen
 
 
-def method(groups: Sequence[str] | None = None, side: str = "") -> Settings:
+def method(
+    groups: Sequence[str] | None = None, side: str = "", usual: Settings = DEFAULTS
+) -> Settings:
     filtration = select(
         "What is measured (filtration)",
         f"filtration{side}",
         settings.FILTRATIONS,
-        DEFAULTS.filtration,
+        usual.filtration,
         words.FILTRATIONS.__getitem__,
         help=words.HELP["filtration"],
     )
@@ -187,6 +190,52 @@ def method(groups: Sequence[str] | None = None, side: str = "") -> Settings:
     return Settings(filtration, preset, groups, majority)
 
 
+def comparison(method: Settings, side: str = "", shown: bool = True) -> Settings:
+    """How cities are compared and clustered. Each picker offers only what suits those before it."""
+
+    def pick(label: str, name: str, options: Mapping[Any, str], default: Any = None) -> Any:
+        if not shown:
+            return state.one(name + side, list(options), default or next(iter(options)))
+        return select(
+            label, name + side, list(options), default, options.__getitem__, help=words.HELP[name]
+        )
+
+    measure, more = pick("Compare cities by", "measure", words.MEASURES), {}
+    if measure == "landscapes":
+        more["orders"] = pick(
+            "Landscapes",
+            "orders",
+            {each: str(each) for each in range(1, 11)},
+            settings.DEFAULT_ORDERS,
+        )
+    if measure == "wasserstein":
+        more["p"] = pick("Exponent (p)", "p", _EXPONENTS)
+    if (
+        measure in ("images", "landscapes")
+        and (scale := pick("Scale", "scale", words.SCALES)) != "preset"
+    ):
+        more["scale"] = scale
+    usable = {
+        each: words.ALGORITHMS[each] for each in settings.algorithms_for(measure, more.get("p", 1))
+    }
+    return replace(
+        method, measure=measure, algorithm=pick("Cluster around", "algorithm", usable), **more
+    )
+
+
+def exponent() -> int:
+    return select("Exponent (p)", "p", list(_EXPONENTS), help=words.HELP["p"])
+
+
+def clustering(
+    available: Sequence[str], side: str = "", usual: Settings = DEFAULTS
+) -> tuple[Settings, int]:
+    """Every choice that makes a clustering but the data and the cities."""
+    chosen, clusters = method(groups(available, side), side, usual), k(side)
+    with st.expander("How cities are compared"):
+        return comparison(chosen, side), clusters
+
+
 def k(side: str = "") -> int:
     return number(
         "Number of clusters (K)", f"k{side}", 1, LARGEST_K, settings.DEFAULT_K, words.HELP["k"]
@@ -199,8 +248,8 @@ def chosen_k() -> int:
 
 
 def chosen_settings(method: Settings, available: Sequence[str]) -> Settings:
-    """The method with the groups as they were last picked, for a page that has no picker for them."""
-    return replace(method, groups=state.many("groups", available) or None)
+    """The method with the rest as last picked, for a page that has no pickers for the rest."""
+    return comparison(replace(method, groups=state.many("groups", available) or None), shown=False)
 
 
 def feature(bars: int, default: int | None = None) -> int | None:
@@ -219,9 +268,12 @@ def cities(population: pd.Series) -> list[str]:
             areas,
             format_func=lambda area: STATES[area].name if area in STATES else area,
             placeholder="Everywhere",
+            help=words.HELP["area"],
             **state.bound("area", chosen_areas),
         )
-    size = select("Population", "size", list(SIZES), text=words.SIZES.__getitem__)
+    size = select(
+        "Population", "size", list(SIZES), text=words.SIZES.__getitem__, help=words.HELP["size"]
+    )
     st.multiselect(
         "Cities by name",
         names,

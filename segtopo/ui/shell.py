@@ -17,7 +17,10 @@ from segtopo.ui import state
 PAGES = {
     "Clusters": ("app.py", "bubble_chart"),
     "City": ("pages/City.py", "location_city"),
+    "Compare": ("pages/Compare.py", "compare_arrows"),
+    "Measures": ("pages/Measures.py", "straighten"),
     "Data": ("pages/Data.py", "database"),
+    "Learn": ("pages/Learn.py", "school"),
 }
 
 _SLOW_SECONDS = 0.25

@@ -20,7 +20,8 @@ BROWSER_OWNED = ("at", "fold", "zoom", "colour")
 _OF_A_DIAGRAM = ("feature", "at", "fold", "pair")
 # What stops making sense, and so is dropped, when a choice changes.
 _DEPENDENTS = {
-    "data": ("city", "zoom", *_OF_A_DIAGRAM),
+    "city2": ("pair",),
+    "data": ("city", "city2", "zoom", *_OF_A_DIAGRAM),
     "city": ("zoom", *_OF_A_DIAGRAM),
     "year": ("zoom", *_OF_A_DIAGRAM),
     **dict.fromkeys(("group", "filtration", "preset", "majority"), _OF_A_DIAGRAM),

@@ -72,13 +72,7 @@ def _form(shapes: InputFile, counts: InputFile | None, boundary: InputFile | Non
             raise
         st.session_state["needs columns"] = True
         st.rerun()
-    source, uploads = library.from_upload(dataset), visitor.uploads()
-    others = [each for each in uploads if each.provenance != source.provenance]
-    if len(others) >= visitor.MOST_UPLOADS:
-        raise SegtopoError(
-            f"one visit can hold {visitor.MOST_UPLOADS} uploads; reload the page to start afresh"
-        )
-    uploads[:] = [*others, source]
+    visitor.add(source := library.from_upload(dataset))
     st.session_state["imported"] = source
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from segtopo.data import library
 from segtopo.data.library import Source
+from segtopo.errors import SegtopoError
 from segtopo.paths import ALLOW_WRITES_VARIABLE
 
 MOST_UPLOADS = 4
@@ -23,6 +24,17 @@ def uploads() -> list[Source]:
 
 def sources() -> list[Source]:
     return library.sources(uploads())
+
+
+def add(upload: Source) -> Source:
+    """Hold a dataset for this visitor, in place of an earlier version. Returns it as pickers list it."""
+    others = [each for each in uploads() if each.provenance != upload.provenance]
+    if len(others) >= MOST_UPLOADS:
+        raise SegtopoError(
+            f"one visit can hold {MOST_UPLOADS} datasets; reload the page to start afresh"
+        )
+    uploads()[:] = [*others, upload]
+    return sources()[-1]
 
 
 def may_write() -> bool:

@@ -5,7 +5,8 @@ import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import charset_normalizer
 import pandas as pd
@@ -18,6 +19,7 @@ from segtopo.errors import SegtopoError
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _SEPARATORS = ",;\t|"
 _ROWS_TO_SEARCH = 50
+_SAMPLE_BYTES = 2**20
 _NOT_DATA = re.compile(r"metadata|notes|codebook|readme", re.I)
 
 
@@ -58,28 +60,59 @@ def _score(rows: Sequence[Sequence[object]], known: set[str]) -> tuple[int, int]
     return named, max((width * count for width, count in widths.items()), default=0)
 
 
-def _delimited(content: bytes, known: set[str]) -> tuple[pd.DataFrame, str]:
-    decoded = charset_normalizer.from_bytes(
+def stream_rows(path: Path) -> Iterator[list[str]]:
+    """The rows of a table that may be too large to hold as text."""
+    with path.open("rb") as file:
+        start = file.read(_SAMPLE_BYTES)
+    if start.startswith(b"PK") or path.suffix.lower() == ".xls":
+        yield from _sheet(InputFile.of(path), set()).fillna("").to_numpy().tolist()
+        return
+    # The sample ends at a whole character, whatever the encoding.
+    text, encoding = _decoded(
+        start
+        if len(start) < _SAMPLE_BYTES
+        else start[: len(start.rstrip(bytes(range(128, 256)))) // 2 * 2]
+    )
+    with path.open(encoding=encoding, newline="") as file:
+        try:
+            yield from csv.reader(file, delimiter=_layout(text, set())[0])
+        except (csv.Error, UnicodeError) as error:
+            raise SegtopoError(f"it is not a regular table ({error})") from error
+
+
+def _decoded(content: bytes) -> tuple[str, str]:
+    """The text, and its encoding."""
+    best = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
     ).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if best is None or "\0" in (text := str(best)):
         raise SegtopoError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    try:
-        firsts = {
-            separator: list(
-                itertools.islice(
-                    csv.reader(io.StringIO(text[: 2**20], newline=""), delimiter=separator),
-                    _ROWS_TO_SEARCH,
-                )
+    return text, best.encoding.replace("utf_8", "utf_8_sig")
+
+
+def _layout(text: str, known: set[str]) -> tuple[str, int]:
+    """The separator that makes the first rows most like a table, and their greatest width."""
+    firsts = {
+        separator: list(
+            itertools.islice(
+                csv.reader(io.StringIO(text[:_SAMPLE_BYTES], newline=""), delimiter=separator),
+                _ROWS_TO_SEARCH,
             )
-            for separator in _SEPARATORS
-        }
-        separator = max(firsts, key=lambda each: _score(firsts[each], known))
-        width = max(map(len, firsts[separator]), default=0) + 1
+        )
+        for separator in _SEPARATORS
+    }
+    separator = max(firsts, key=lambda each: _score(firsts[each], known))
+    return separator, max(map(len, firsts[separator]), default=0)
+
+
+def _delimited(content: bytes, known: set[str]) -> tuple[pd.DataFrame, str]:
+    text, _ = _decoded(content)
+    try:
+        separator, width = _layout(text, known)
         cells = pd.read_csv(
             io.StringIO(text, newline=None),
             sep=separator,
-            names=range(width),
+            names=range(width + 1),
             dtype="str",
             na_filter=False,
             skip_blank_lines=False,

@@ -12,6 +12,8 @@ from segtopo.ui import state
 if TYPE_CHECKING:
     from segtopo.figures.scene import Scene
 
+FULL_HEIGHT = "clamp(420px, 100vh - 330px, 760px)"
+
 _FOLDER = Path(__file__).parent
 _PARTS = {
     "html": ["view.html"],
@@ -32,13 +34,13 @@ def linked_view(
     on_select: Callable[[int | None], None] | None = None,
     on_paint: Callable[[int], None] | None = None,
     without: Sequence[str] = (),
-    height: str = "clamp(420px, 100vh - 330px, 760px)",
+    height: str = FULL_HEIGHT,
     file_name: str = "segtopo.svg",
 ) -> None:
     """Draw a scene. With `on_select`, the threshold, zoom and folding are kept in the URL too.
 
     With `on_paint`, a click on a unit is reported instead of selecting a feature. `without` may
-    name "sentence", "small", "folding", "more" and "table".
+    name "sentence", "threshold", "at", "small", "folding", "more" and "table".
     """
     mounted = key in st.session_state
     # What was last sent stays as it is while the view itself makes the changes. The message is

@@ -92,7 +92,7 @@ class MapPane {
       add(102, strip, ramp.at(-1))
     }
     for (const [fill, label] of keys) add(13, swatch({ fill }), label)
-    if (this.map.holders) {
+    if (this.map.holders || this.view.scene.marked) {
       ;[x, y] = [0, y + 19]
       add(13, swatch({ class: "core" }), "Core")
       add(13, swatch({ class: "reach", style: "stroke-width:2", x: 1 }), "Reach, just before it ends")

@@ -39,13 +39,15 @@ class View {
     this.stop()
     Object.assign(this, { digest, selectionNumber: null, selected: null })
     ;["--enclave", "--hole", "--selected"].forEach((name, at) => this.root.style.setProperty(name, colours[at] ?? ""))
-    this.root.style.setProperty("--height", map ? this.height : "480px")
+    this.root.style.setProperty("--height", this.height)
     this.root.classList.toggle("stacks", Boolean(map && bars))
     this.find(".map-pane").hidden = !map
-    this.find(".zoom").hidden = this.find(".scale").hidden = this.fixed
-    for (const part of [".bar-pane", ".sentence", ".small", ".folding", ".more", ".table"]) {
+    for (const part of [".zoom", ".scale"]) this.find(part).toggleAttribute("hidden", this.fixed)
+    for (const part of [".bar-pane", ".sentence", ".threshold", ".at", ".small", ".folding", ".more", ".table"]) {
       this.find(part).hidden = !bars || this.without.includes(part.slice(1))
     }
+    const around = this.without.includes("small") ? 90 : 250
+    this.root.style.setProperty("--around", `${around}px`)
     if (map) {
       const zoom = start.zoom?.split("_").map(Number)
       const linked = zoom?.length === 3 && zoom.every(Number.isFinite) && zoom[2] > 0 ? zoom : null

@@ -1,0 +1,22 @@
+"""Compare: settings, cities and decades side by side."""
+
+from functools import partial
+
+import streamlit as st
+
+from segtopo.ui import elements, pickers, shell
+from segtopo.ui.compare import change, methods, pair, similarity
+
+with shell.page("Compare"):
+    st.title("Compare settings, cities and decades")
+    with st.sidebar:
+        family = pickers.family()
+    elements.tabs(
+        {
+            "methods": ("Two settings", partial(methods.side_by_side, family)),
+            "agreement": ("Many settings", partial(methods.many_settings, family)),
+            "similarity": ("Similar and unusual cities", partial(similarity.similarity, family)),
+            "cities": ("Two cities", partial(pair.two_cities, family)),
+            "change": ("Change over time", partial(change.decade, family)),
+        }
+    )

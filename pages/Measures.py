@@ -1,0 +1,21 @@
+"""Measures: shape beside the classical indices and two other published methods."""
+
+from functools import partial
+
+import streamlit as st
+
+from segtopo.ui import elements, pickers, shell
+from segtopo.ui.measures import classes, indices, sequences
+
+with shell.page("Measures"):
+    st.title("Shape beside other measures")
+    with st.sidebar:
+        family = pickers.family()
+    elements.tabs(
+        {
+            "ranking": ("All cities", partial(indices.all_cities, family)),
+            "indices": ("One city", partial(indices.one_city, family)),
+            "classes": ("Who lives together", partial(classes.emergent, family)),
+            "sequences": ("From centre to edge", partial(sequences.rings, family)),
+        }
+    )

@@ -1,0 +1,23 @@
+import sys
+from argparse import Namespace
+
+from segtopo.commands.shared import data_of, progress_bar, protect, settings_of, tell
+from segtopo.compare.clustering import cluster
+from segtopo.figures.report import report
+from segtopo.output import replacing
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.out:
+        protect(arguments.out, [arguments.data])
+    with progress_bar("Cities") as progress:
+        clustering = cluster(
+            data_of(arguments), settings_of(arguments), arguments.k, arguments.city, progress
+        )
+        page = report(clustering).encode()
+    if not arguments.out:
+        sys.stdout.buffer.write(page)
+        return
+    with replacing(arguments.out) as scratch:
+        scratch.write_bytes(page)
+    tell([f"Wrote {arguments.out}"])

@@ -1,0 +1,86 @@
+"""Whether a grouping holds when the method changes."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from segtopo.compare.agreement import adjusted_rand_index, matching
+from segtopo.compare.clustering import Clustering
+from segtopo.errors import SegtopoError
+from segtopo.settings import BASELINES, GROUP_SHORTCUTS, Settings, default_groups
+
+
+def papers_settings(available: Sequence[str]) -> list[Settings]:
+    """Friesen and Ziegelmeier's six, as far as the groups allow, then the two baselines."""
+    sets = [groups for groups in GROUP_SHORTCUTS.values() if set(groups) <= set(available)]
+    six = [
+        Settings(name, "paper", groups)
+        for name in ("level-set", "cubical")
+        for groups in sets or [default_groups(available)]
+    ]
+    return [*six, *(Settings(measure=measure) for measure in BASELINES)]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Two clusterings, on the cities that both have placed."""
+
+    table: pd.DataFrame  # by city: `first`, `second` and whether it `moved`
+    ari: float
+    counterparts: dict[int, int]  # each cluster of the second, and the first's that it stands for
+
+
+def compare_clusterings(first: Clustering, second: Clustering) -> Comparison:
+    table = pd.concat({"first": first.labels, "second": second.labels}, axis=1, join="inner")
+    if table.empty:
+        raise SegtopoError("the two clusterings have no city in common")
+    ours, theirs = (table[side].to_numpy() - 1 for side in ("first", "second"))
+    renamed = matching(ours, theirs, (first.k, second.k))
+    counterparts = {number: int(other) + 1 for number, other in enumerate(renamed, start=1)}
+    return Comparison(
+        table.assign(moved=renamed[theirs] != ours), adjusted_rand_index(ours, theirs), counterparts
+    )
+
+
+def agreement_table(clusterings: Mapping[str, Clustering]) -> pd.DataFrame:
+    """The adjusted Rand index of every two, on the cities that both have placed."""
+    labels = _labels(list(clusterings.values())).to_numpy(dtype=int).T
+    scores = np.eye(len(labels))
+    for row, column in itertools.combinations(range(len(labels)), 2):
+        both = labels[[row, column]][:, labels[[row, column]].all(axis=0)] - 1
+        scores[row, column] = scores[column, row] = (
+            adjusted_rand_index(*both) if both.size else np.nan
+        )
+    return pd.DataFrame(scores, pd.Index(clusterings, name="setting"), list(clusterings))
+
+
+def consensus(
+    clusterings: Sequence[Clustering], at_least: float = 0.75
+) -> tuple[pd.DataFrame, list[list[str]]]:
+    """The share of clusterings that put each two cities together, with like cities side by side.
+
+    Also the sets, largest first, in which every two are together in `at_least` that share.
+    """
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
+    labels = _labels(clusterings)
+    together = np.mean([(own[:, None] == own) & (own > 0) for own in labels.to_numpy().T], axis=0)
+    np.fill_diagonal(together, 1)
+    table = pd.DataFrame(together, labels.index, labels.index)
+    if len(table) < 2:
+        return table, []
+    tree = hierarchy.linkage(squareform(1 - together), "complete")
+    sets = labels.index.groupby(hierarchy.fcluster(tree, 1 - at_least + 1e-9, "distance")).values()
+    order = hierarchy.leaves_list(tree)
+    return table.iloc[order, order], sorted(
+        (list(each) for each in sets if len(each) > 1), key=len, reverse=True
+    )
+
+
+def _labels(clusterings: Sequence[Clustering]) -> pd.DataFrame:
+    """A column for each clustering, with 0 for a city that it has not placed."""
+    return pd.concat([each.labels for each in clusterings], axis=1).fillna(0).sort_index()

@@ -1,0 +1,43 @@
+"""What the Learn page shows of a painted city."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from segtopo.data import invented
+from segtopo.figures import palette, words
+from segtopo.figures.city_plan import Plan
+from segtopo.figures.scene import Scene, atlas_scene, map_part
+from segtopo.indices.classical import dissimilarity
+from segtopo.topology.diagram import diagrams
+
+
+class Lesson(NamedTuple):
+    grid: Scene
+    score: str
+    barcodes: dict[str, tuple[str, Scene]]  # for each group, what it has and its bars
+
+
+def lesson(painting: str) -> Lesson:
+    city, (green, violet) = invented.grid_city(painting), invented.GROUPS
+    plan, colours = Plan(city), (palette.GROUPS[2], palette.NEUTRAL, "#8fdcae")
+    cells = np.array([int(digit) for digit in painting])
+    colouring = plan.classed(
+        "Who lives here", cells, [f"All {violet}", "Half and half", f"All {green}"], colours
+    )
+    score, barcodes = float(dissimilarity(city.count(green), city.count(violet))), {}
+    for group, diagram in diagrams(city).items():
+        enclaves, holes = (len(diagram.points(dim)) for dim in (0, 1))
+        scene = atlas_scene(
+            diagram.table()[["dim", "birth", "death", "essential"]],
+            diagram.method,
+            city.name,
+            group,
+            "",
+        )
+        barcodes[group] = (
+            f"{words.counted(enclaves, 'enclave')} and {words.counted(holes, 'hole')}",
+            scene,
+        )
+    grid = Scene.of({"map": map_part(plan, [colouring])})
+    return Lesson(grid, "not defined" if np.isnan(score) else f"{score:.0f}", barcodes)

@@ -1,0 +1,141 @@
+"""Two diagrams overlaid with their optimal matching."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from segtopo.data.outlines import flattened
+from segtopo.figures import palette, sentences
+from segtopo.figures.charts import DIMENSION_SYMBOLS, diagram_chart, markers, text
+from segtopo.figures.scene import Scene, map_part, marks
+from segtopo.settings import Method
+from segtopo.study import Study
+
+_PLACES = ("Centre", "East", "North", "West", "South")
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One of the two. It has a study if its units are at hand."""
+
+    label: str
+    method: Method
+    group: str
+    bars: pd.DataFrame
+    study: Study | None
+
+    def sentence(self, bar: int) -> str:
+        if bar < 0:
+            return "Nothing here is like it, so it is matched with the diagonal."
+        if self.study:
+            return sentences.explain(self.study.diagram, self.study.features[bar])
+        row = self.bars[["dim", "birth", "death", "essential"]].iloc[bar]
+        return sentences.explain_unplaced(self.method, self.group, *row)
+
+    def where(self, bar: int) -> str:
+        if bar < 0:
+            return "no match"
+        if self.study:
+            return sentences.unit_name(self.study.city, self.study.features[bar].heart)
+        return f"bar {bar + 1}"
+
+    def scene(self, bar: int) -> Scene | None:
+        if not self.study:
+            return None
+        plan = self.study.plan
+        marked = marks(plan, self.study.features[bar]) if bar >= 0 else None
+        colours = [*palette.FEATURES, palette.SELECTED]
+        return Scene.of(
+            {
+                "map": map_part(plan, [plan.share_colouring(self.group)]),
+                "marked": marked,
+                "colours": colours,
+            }
+        )
+
+
+def birthplaces(first: Study, second: Study) -> list[np.ndarray]:
+    """For each side's bars, a place in _PLACES: the nearest fifth are central, the rest go by compass."""
+    offsets = [
+        flattened(
+            np.array([each.birth_point for each in study.features]).reshape(-1, 2),
+            second.city.centre,
+        )
+        @ (1, 1j)
+        for study in (first, second)
+    ]
+    near = np.quantile(np.abs(np.concatenate([*offsets, [0]])), 0.2)
+    return [
+        np.where(
+            np.abs(each) <= near, 0, 1 + np.round(np.angle(each) / (np.pi / 2)).astype(int) % 4
+        )
+        for each in offsets
+    ]
+
+
+def matching_chart(
+    first: Side, second: Side, pairs: pd.DataFrame, chosen: int | None, by_place: bool
+) -> go.Figure:
+    """The first side's dots are hollow. Lines join partners, or drop to the diagonal."""
+    ends = (
+        pairs[["first_birth", "first_death", "second_birth", "second_death"]]
+        .to_numpy()
+        .reshape(-1, 2, 2)
+    )
+    ends = np.where(np.isnan(ends), np.nanmean(ends, axis=(1, 2), keepdims=True), ends)
+
+    def lines(rows: np.ndarray, colour: str, width: int) -> dict[str, object]:
+        x, y = np.pad(rows, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
+        return markers(
+            x,
+            y,
+            {},
+            mode="lines",
+            line={"color": colour, "width": width},
+            hoverinfo="skip",
+            showlegend=False,
+        )
+
+    traces = [lines(ends, "rgba(138,147,160,0.6)", 1)]
+    if chosen is not None:
+        traces.append(lines(ends[[chosen]], palette.SELECTED, 4))
+    places = (
+        birthplaces(first.study, second.study)
+        if by_place and first.study and second.study
+        else None
+    )
+    for number, side in enumerate((first, second)):
+        own = palette.NEUTRAL if places else palette.FEATURES[number]
+        marker = {
+            "color": [palette.CLUSTERS[place] for place in places[number]] if places else own,
+            "symbol": [
+                DIMENSION_SYMBOLS[dim] + "-open" * (number == 0) for dim in side.bars["dim"]
+            ],
+            "size": 9,
+        }
+        notes = [text(side.where(bar)) for bar in range(len(side.bars))]
+        traces.append(
+            markers(
+                side.bars["birth"],
+                side.bars["death"],
+                marker,
+                text=notes,
+                hoverinfo="text",
+                showlegend=False,
+            )
+        )
+        traces.append(
+            markers(
+                [None],
+                [None],
+                {"color": own, "symbol": "circle" + "-open" * (number == 0), "size": 9},
+                name=text(side.label),
+            )
+        )
+    for place, name in enumerate(_PLACES if places else ()):
+        traces.append(
+            markers([None], [None], {"color": palette.CLUSTERS[place], "size": 9}, name=name)
+        )
+    return diagram_chart(traces, first.method, height=440)

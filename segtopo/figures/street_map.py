@@ -1,0 +1,61 @@
+"""One feature over a street map, whose tiles come from CARTO."""
+
+from typing import Any
+
+import numpy as np
+import pydeck
+import shapely
+
+from segtopo.arrays import Ints
+from segtopo.data.city import City
+from segtopo.figures import palette
+from segtopo.figures.deck import CompactDeck, layer
+from segtopo.topology.features import Feature
+
+
+def street_map(city: City, feature: Feature, dark: bool = False) -> pydeck.Deck:
+    def polygons(units: Ints) -> list[dict[str, Any]]:
+        joined = shapely.union_all(shapely.make_valid(city.shapes[units]))
+        parts = shapely.get_parts(shapely.simplify(joined, 2e-5))
+        return [
+            {
+                "rings": [
+                    shapely.get_coordinates(ring).round(5).tolist()
+                    for ring in shapely.get_rings(part)
+                ]
+            }
+            for part in parts
+        ]
+
+    colour = palette.rgb(palette.SELECTED)
+    outline = {"get_polygon": "rings", "get_line_color": colour}
+    west, south, east, north = shapely.total_bounds(
+        city.shapes[np.append(feature.core, feature.heart)]
+    ).tolist()
+    span = max(east - west, (north - south) / np.cos(np.radians(north)), 0.01)
+    return CompactDeck(
+        [
+            layer(
+                "PolygonLayer",
+                "reach",
+                polygons(feature.reach),
+                filled=False,
+                line_width_min_pixels=1,
+                **outline,
+            ),
+            layer(
+                "PolygonLayer",
+                "core",
+                polygons(feature.core),
+                get_fill_color=[*colour, 70],
+                line_width_min_pixels=2,
+                **outline,
+            ),
+        ],
+        initial_view_state=pydeck.ViewState(
+            (west + east) / 2, (south + north) / 2, float(np.log2(220 / span))
+        ),
+        map_provider="carto",
+        map_style=pydeck.map_styles.CARTO_DARK if dark else pydeck.map_styles.CARTO_ROAD,
+        tooltip=False,
+    )

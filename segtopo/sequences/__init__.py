@@ -1,0 +1,1 @@
+"""Clustering categorical sequences by the landscapes of their Walsh–Fourier transforms."""

@@ -1,0 +1,114 @@
+"""Two cities, or one city in two years."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from segtopo.atlas import Atlas
+from segtopo.compare.change import match_bars
+from segtopo.data import library
+from segtopo.data.library import Source
+from segtopo.errors import SegtopoError
+from segtopo.figures import words
+from segtopo.figures.pair import Side, matching_chart
+from segtopo.settings import Settings
+from segtopo.study import Study
+from segtopo.ui import elements, pickers, shell, state
+from segtopo.ui.linked import linked_view
+
+_PAIRS = 5
+
+
+def two_cities(family: Sequence[Source]) -> None:
+    with st.sidebar:
+        usual = library.pair_to_show(family[0], state.text("city"))
+        chosen = [
+            pickers.city(family, side, name)[:2]
+            for side, name in zip(("", "2"), usual, strict=True)
+        ]
+        library.check_comparable(chosen)
+        groups = [each for each in chosen[0][1].load().groups if each in chosen[1][1].load().groups]
+        if not groups:
+            raise SegtopoError("these two have no group in common")
+        group, settings, p = pickers.group(groups), pickers.method(), pickers.exponent()
+    with st.spinner("Measuring the cities"):
+        first, second = (_side(city, source, group, settings) for city, source in chosen)
+    pairs = match_bars(first.bars, second.bars, p)
+    st.markdown(
+        f"Each bar of one is paired with a like bar of the other, or with nothing. The mismatch adds up to "
+        f"**{pairs.attrs['distance']:,.3g}** ({p}-Wasserstein distance, in {words.bar_unit(settings.method)})."
+    )
+    top = pairs[pairs["cost"] > 0].head(_PAIRS)
+    pair = None
+    if len(top):
+        pair = pickers.switch(
+            "The pairs that contribute most",
+            "pair",
+            list(top.index),
+            text=lambda row: f"{row + 1}: {top['share'][row]:.0%} of it",
+        )
+    for column, side, name in zip(st.columns(2), (first, second), ("first", "second"), strict=True):
+        bar = -1 if pair is None else int(top[name][pair])
+        with column:
+            st.markdown(f"**{shell.plain(side.label)}**")
+            if scene := side.scene(bar):
+                linked_view(scene, f"{name} map", height="380px")
+            else:
+                shell.link(
+                    "City",
+                    "No map on this machine: see how to get it",
+                    {"city": chosen[name == "second"][0]},
+                )
+            if pair is not None:
+                st.markdown(shell.plain(side.sentence(bar)))
+    left, right = st.columns([3, 2])
+    with left:
+        across_years = chosen[0][0] == chosen[1][0]
+        st.caption(
+            "Each dot is a bar: circles are enclaves and diamonds are holes. Long lines are poor matches."
+            + " Colour says where in the city a bar is born."
+            * bool(across_years and first.study and second.study)
+        )
+        elements.chart(
+            matching_chart(first, second, pairs, pair, across_years),
+            "Both diagrams and their matching",
+            "matching",
+        )
+    with right:
+        table = pairs.assign(
+            first_place=pairs["first"].map(first.where),
+            second_place=pairs["second"].map(second.where),
+        )
+        st.dataframe(
+            table[["share", "first_place", "second_place"]]
+            .head(20)
+            .rename(index=lambda row: row + 1),
+            alt="The pairs that contribute most",
+            column_config={
+                "share": st.column_config.NumberColumn("Part", format="percent"),
+                "first_place": "In the first",
+                "second_place": "In the second",
+            },
+        )
+        sides = {
+            f"{name}_city": f"{city} ({source.provenance.title})"
+            for name, (city, source) in zip(("first", "second"), chosen, strict=True)
+        }
+        elements.download_table(
+            "Matching as CSV",
+            "matching",
+            lambda: table,
+            **sides,
+            group=group,
+            p=p,
+            **settings.method._asdict(),
+        )
+    elements.credits(source for _, source in chosen)
+
+
+def _side(city: str, source: Source, group: str, settings: Settings) -> Side:
+    data, label = source.load(), f"{city}, {source.year}" if source.year else city
+    if isinstance(data, Atlas):
+        return Side(label, settings.method, group, data.bars(city, settings.method, group), None)
+    study = Study.of(data, city, group, settings)
+    return Side(label, settings.method, group, study.diagram.table(), study)

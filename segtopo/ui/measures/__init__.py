@@ -1,0 +1,1 @@
+"""The tabs of the Measures page, a module each."""

@@ -1,0 +1,106 @@
+"""The ranking of cities, and one city's indices with their doubts."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from segtopo.compare.similarity import correlation
+from segtopo.data.library import Source
+from segtopo.figures import measure_charts, words
+from segtopo.figures.compare_charts import city_scatter
+from segtopo.indices.catalogue import LOCAL
+from segtopo.indices.ranking import indices_with_doubts, ranking
+from segtopo.indices.table import DRAWS, local_indices
+from segtopo.ui import elements, pickers, shell
+
+
+def all_cities(family: Sequence[Source]) -> None:
+    with st.sidebar:
+        source = pickers.year(family)
+        data = source.load()
+        group, settings, cities = (
+            pickers.group(data.groups),
+            pickers.method(),
+            pickers.cities(data.population),
+        )
+    with shell.progress_bar("Measuring and shuffling each city") as progress:
+        table = ranking(data, group, settings, progress)
+    table, columns = (
+        table[table.index.isin(cities)],
+        measure_charts.ranking_columns(group, data.groups),
+    )
+    st.markdown(
+        shell.plain(f"{words.group_name(group)} residents, by the classical indices and by shape.")
+        + " Click a heading to sort, and hover over it for its meaning. "
+        "A high figure is not a verdict on a city or its people."
+    )
+    config = {
+        name: st.column_config.NumberColumn(heading, help=meaning, format=form)
+        for name, (heading, meaning, form) in columns.items()
+    }
+    st.dataframe(
+        table.rename_axis("City"), height=320, column_config=config, alt="Cities with their indices"
+    )
+    if table["shuffle_ratio"].isna().all():
+        st.caption(
+            "This data has no shuffle ratios. `segtopo build --chance` adds them to an atlas."
+        )
+
+    left, right = st.columns([1, 3])
+    with left:
+        st.markdown(
+            "**Any two figures.** Cities one above the other are equal on the first and differ on the second."
+        )
+        x, y = (
+            pickers.select(label, name, list(table), usual, lambda each: columns[each][0])
+            for label, name, usual in (
+                ("Across", "x", "dissimilarity"),
+                ("Up", "y", "shuffle_ratio"),
+            )
+        )
+        st.caption(shell.plain(f"{columns[x][0]}: {columns[x][1]}"))
+        st.caption(shell.plain(f"{columns[y][0]}: {columns[y][1]}"))
+        st.markdown(f"**{correlation(table[x], table[y])}**")
+    with right:
+        figure = city_scatter(table[x], table[y], (columns[x][0], columns[y][0]), height=400)
+        elements.city_chart(
+            figure, "A dot for each city. The table above has the same figures.", "two figures"
+        )
+    described = {"data": source.provenance.title, "group": group, **settings.method._asdict()}
+    elements.download_table("Ranking as CSV", "ranking", table.reset_index, **described)
+    elements.credit(source, f"Settings: {words.method_name(settings.method)}.")
+
+
+def one_city(family: Sequence[Source]) -> None:
+    with st.sidebar:
+        city, source, _ = pickers.city(family)
+        data = source.load()
+        group = pickers.group(data.groups)
+    with st.spinner("Redrawing the counts"):
+        indices = indices_with_doubts(data, city)
+    st.subheader(shell.plain(f"{words.group_name(group)} residents of {city}"))
+    st.table(measure_charts.doubts_table(indices, group).map(shell.plain), hide_index=True)
+    st.caption(
+        f"The interval comes from {DRAWS} redraws of each tract's residents (a bootstrap). It covers "
+        "small counts only, not errors in the data or the choice of borders. “At random” is the "
+        "mean when residents are placed with no regard to group."
+    )
+    described = {"data": source.provenance.title}
+    with st.container(horizontal=True):
+        elements.download_table("Indices as CSV", f"{city} indices", lambda: indices, **described)
+        if source.has_units:
+            units = source.dataset()[city]
+            elements.download_table(
+                "Each tract's figures as CSV",
+                f"{city} local indices",
+                lambda: local_indices(units, units.groups, DRAWS),
+                **described,
+            )
+    st.markdown(
+        " ".join(
+            f"**{words.capitalised(each.name)}:** {each.meaning} ({each.citation})"
+            for each in LOCAL.values()
+        )
+    )
+    shell.link("City", "Colour the city's map by these", {"city": city, "colour": words.QUOTIENT})
+    elements.credit(source)

@@ -1,0 +1,119 @@
+"""The pages without a browser: a long random walk, and the lesson's claims."""
+
+import random
+
+import plotly.graph_objects as go
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import segtopo
+from segtopo.data import invented
+from segtopo.paths import APP
+from segtopo.ui import shell
+from tests.invented import intervals
+
+TABS = {
+    "Clusters": ["profile", "k", "firmness"],
+    "City": ["cities", "chance", "streets", "downloads"],
+    "Compare": ["methods", "agreement", "similarity", "cities", "change"],
+    "Measures": ["ranking", "indices", "classes", "sequences"],
+    "Data": ["sources", "fetch", "import"],
+    "Learn": ["paint", "city", "clusters"],
+}
+
+
+def change_a_widget(app, chance):
+    """Make one change, as the browser would report it. Returns what it was."""
+    kinds = ("selectbox", "multiselect", "slider", "button_group", "toggle", "radio")
+    widgets = [widget for kind in kinds for widget in app.get(kind)]
+    if not widgets:
+        return None
+    widget = chance.choice(widgets)
+    if widget.type == "toggle":
+        widget.set_value(not widget.value)
+    elif widget.type == "slider":
+        widget.set_value(chance.randint(int(widget.min), int(widget.max)))
+    else:
+        options = OPTIONS[widget.key]
+        several = isinstance(widget.value, list)
+        widget.set_value(
+            chance.sample(options, chance.randint(0, min(4, len(options))))
+            if several
+            else chance.choice(options)
+        )
+    return widget.key, widget.value
+
+
+OPTIONS = {}
+
+
+@pytest.fixture
+def _watched(monkeypatch):
+    """Note each widget's own options, and have plotly check each figure that is drawn."""
+    import streamlit as st
+
+    def noting(draw):
+        def noted(label, options, *more, key=None, **named):
+            OPTIONS[key] = list(options)
+            return draw(label, options, *more, key=key, **named)
+
+        return noted
+
+    for kind in ("selectbox", "multiselect", "pills", "segmented_control", "radio"):
+        monkeypatch.setattr(st, kind, noting(getattr(st, kind)))
+    draw_chart = st.plotly_chart
+    monkeypatch.setattr(
+        st, "plotly_chart", lambda figure, **named: draw_chart(go.Figure(figure.to_dict()), **named)
+    )
+
+
+@pytest.mark.usefixtures("_watched")
+@pytest.mark.parametrize("data", ["starter", "full"])
+def test_a_random_walk_of_500_changes_raises_nothing(request, monkeypatch, data):
+    if data == "full":
+        files = [
+            request.getfixturevalue("real_data") / f"cities-{year}.parquet" for year in (2020, 2010)
+        ]
+        monkeypatch.setenv("SEGTOPO_DATA", ":".join(map(str, files)))
+    chance, changes, seen = random.Random(data), 0, set()
+    app = AppTest.from_file(APP / "app.py", default_timeout=600).run()
+    views = [(page, tab) for page, tabs in TABS.items() for tab in tabs]
+    while changes < 500:
+        for page, tab in chance.sample(views, len(views)):
+            # Choices follow the walker, but for a fresh start now and then, or filters would leave no city.
+            kept = dict(app.session_state["choices"]) if chance.random() < 0.6 else {}
+            app.switch_page(shell.PAGES[page][0])
+            app.query_params = kept | {"tab": [tab]}
+            step = "opening"
+            for _ in range(6):
+                app.run()
+                assert not app.exception, (
+                    page,
+                    tab,
+                    step,
+                    app.session_state["choices"],
+                    app.exception[0].stack_trace,
+                )
+                if _ == 5 or not (step := change_a_widget(app, chance)):
+                    break
+                changes += 1
+                seen.add(step[0])
+    assert {"data", "city", "filtration", "measure", "algorithm", "k", "groups", "order"} <= seen
+
+
+def test_the_presets_all_score_100_and_each_has_its_own_barcodes():
+    found = {}
+    for name, painting in invented.PRESETS.items():
+        city = invented.grid_city(painting)
+        assert set(
+            segtopo.city_indices(city).query("index == 'dissimilarity'")["value"].round(9)
+        ) == {100}
+        found[name] = [
+            [bar[0] for bar in intervals(each)] for each in segtopo.diagrams(city).values()
+        ]
+    assert found == {
+        "line": [[0], [0]],
+        "enclave": [[0], [0, 1]],
+        "ring": [[0, 1], [0, 0, 1]],
+        "checkerboard": [[0] + [1] * 18] * 2,
+    }

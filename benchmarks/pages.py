@@ -25,8 +25,8 @@ WATCH = """selector => {
 }"""
 
 
-def click_to_paint(visitor, target, selector=None):
-    target.hover()
+def click_to_paint(visitor, target, selector=None, position=None):
+    target.hover(position=position)
     visitor.page.wait_for_timeout(300)
     visitor.page.evaluate(WATCH, selector)
     visitor.page.mouse.down()

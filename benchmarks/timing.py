@@ -1,6 +1,8 @@
 """What the benchmarks share. Import it first: it keeps every library to one core."""
 
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -40,3 +42,22 @@ def peak_megabytes(process="self"):
 
 def report(name, ours, theirs, target):
     print(f"{name}: {ours:.3f} s against {theirs:.3f} s, {theirs / ours:.1f}× as fast ({target})")
+
+
+# A child's own high-water mark: the operating system's figure would count the parent's pages too.
+_MEASURED = """
+import sys
+from segtopo.cli import main
+code = main(sys.argv[1:])
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0], file=sys.stderr)
+sys.exit(code)
+"""
+
+
+def command_cost(*words):
+    """The seconds and the peak megabytes of one segtopo command."""
+    started = time.perf_counter()
+    command = [sys.executable, "-c", _MEASURED, *map(str, words)]
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 0, done.stderr
+    return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024

@@ -90,8 +90,8 @@ def bound(
     name: str, value: object, changes: Callable[[Any], Mapping[str, object]] | None = None
 ) -> dict[str, Any]:
     """Arguments that make a widget show `value`, and make `changes` when the visitor moves it."""
-    if name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name] = value
+    # Set even if equal: a widget that is new on this page would otherwise show its first option.
+    st.session_state[name] = value
 
     def on_change() -> None:
         picked = st.session_state[name]

@@ -68,7 +68,7 @@ class Visit:
         )
         self.page, self.outside_requests, self.errors, self.sent = context.new_page(), [], [], []
         self.page.set_default_timeout(30_000)
-        self.page.route(lambda url: urlsplit(url).netloc != urlsplit(address).netloc, self._block)
+        self.page.route(lambda url: urlsplit(url).netloc not in ("", urlsplit(address).netloc), self._block)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note_deck_error)
         self.page.on(
@@ -77,6 +77,9 @@ class Visit:
         self.page.on(
             "websocket", lambda link: link.on("framesent", lambda frame: self.sent.append(frame))
         )
+        self.open(address)
+
+    def open(self, address):
         self.page.goto(address)
         self.page.wait_for_selector("h1")
         self.settle()
@@ -120,6 +123,18 @@ class Visit:
 
     def tab(self, label):
         self.page.get_by_role("tab", name=label).click()
+        self.settle()
+
+    def click_marker(self, key, number):
+        """Plotly lays one surface over its markers, so the click goes to where the marker is."""
+        marker = self.widget(key).locator(".point").nth(number)
+        marker.scroll_into_view_if_needed()
+        self.settle()
+        box = marker.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=4)
+        expect(self.widget(key).locator(".hovertext")).to_be_visible()
+        self.page.mouse.down()
+        self.page.mouse.up()
         self.settle()
 
     def sees(self, text):

@@ -20,7 +20,7 @@ class View {
       this.drawBars()
       this.remember({ fold: this.fold })
     }
-    root.onkeydown = event => event.key === "Escape" && this.pick(null)
+    root.addEventListener("keydown", event => event.key === "Escape" && this.pick(null))
     this.resizing = new ResizeObserver(() => root.clientWidth !== this.width && this.layOut())
   }
 

@@ -1,0 +1,39 @@
+"""Twenty visitors at once, three times over: the server's memory, and the wait behind a slow job.
+
+python -m benchmarks.visitors
+"""
+
+from benchmarks.timing import cold_cache, peak_megabytes, seconds
+
+# isort: split
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+from tests import crowd
+from tests.browser.driver import free_port, running
+
+if __name__ == "__main__":
+    port = free_port()
+    address, command = (
+        f"http://127.0.0.1:{port}",
+        [sys.executable, "-m", "segtopo", "--no-browser", "--port", port],
+    )
+    with cold_cache(), running(command, port) as server, ThreadPoolExecutor(20) as pool:
+        for seed in range(3):
+            walks = [pool.submit(crowd.wander, address, number, seed=seed) for number in range(20)]
+            taken = seconds(lambda walks=walks: [walk.result() for walk in walks])
+            print(
+                f"600 changes in {taken:.0f} s; peak memory so far {peak_megabytes(server.pid):.0f} MB (at most 1,500)"
+            )
+        with crowd.guest(address) as quick, crowd.guest(address) as slow:
+            quick.open("")
+            alone = median(seconds(lambda: quick.open("")) for _ in range(9))
+            job = pool.submit(
+                seconds,
+                lambda: slow.open("", measure="wasserstein", p=2, algorithm="frechet", tab="k"),
+            )
+            beside = median(seconds(lambda: quick.open("")) for _ in range(9))
+            print(
+                f"A redraw takes {alone:.3f} s alone, and {beside:.3f} s beside a job of {job.result():.0f} s"
+            )

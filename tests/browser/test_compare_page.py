@@ -1,0 +1,94 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+import segtopo
+from segtopo import Settings
+from tests.browser.test_clusters_page import painted_map
+
+
+def test_two_settings_side_by_side(visit, server):
+    visitor, atlas = visit(f"{server}/Compare"), segtopo.starter_atlas()
+    painted_map(visitor)
+    expect(visitor.page.locator(".sankey-node")).to_have_count(8)
+    visitor.page.get_by_role("button", name="Change B").click()
+    visitor.select("filtration2", "Peaks only")
+    visitor.page.keyboard.press("Escape")
+    expected = segtopo.compare_clusterings(
+        segtopo.cluster(atlas), segtopo.cluster(atlas, Settings("graph"))
+    )
+    visitor.sees(f"A and B agree at {expected.ari:.2f}")
+    table = pd.read_csv(visitor.download("Both clusterings as CSV").path())
+    assert table["moved"].sum() == expected.table["moved"].sum()
+    assert (table["filtration_a"][0], table["filtration_b"][0]) == ("cubical", "graph")
+    visitor.page.get_by_role("button", name="Add both").click()
+    visitor.settle()
+    visitor.tab("Many settings")
+    expect(visit(visitor.page.url).widget("agreement")).to_contain_text("graph WBAH (comparable)")
+
+
+def test_a_cell_of_the_heatmap_loads_its_pair(visit, server):
+    visitor = visit(f"{server}/Compare?tab=agreement")
+    visitor.sees("Which cities stay together")
+    visitor.click_marker("agreement", 8 * 1 + 5)
+    visitor.sees("level-set WB (paper), K = 4")
+    visitor.sees("cubical B (paper), K = 4")
+    assert (visitor.query["filtration2"], visitor.query["groups2"]) == (["cubical"], ["black"])
+
+
+def test_only_sensible_combinations_are_offered(visit, server):
+    visitor = visit(f"{server}/?groups=black&measure=bottleneck&algorithm=k-means")
+    visitor.page.get_by_text("How cities are compared").click()
+    visitor.widget("algorithm").locator("input").click()
+    expect(visitor.page.get_by_role("option")).to_have_text(["Typical cities (K-medoids)"])
+    visitor.page.keyboard.press("Escape")
+    for key, option in (
+        ("measure", "All bars matched"),
+        ("p", "2"),
+        ("algorithm", "Average diagrams"),
+    ):
+        visitor.select(key, option)
+    visitor.sees("Each cluster's average diagram")
+
+
+def test_the_similarity_map_lists_outliers_and_opens_a_city(visit, server):
+    visitor = visit(
+        f"{server}/Compare?tab=similarity&filtration=graph&preset=paper&measure=wasserstein&groups=black"
+    )
+    expect(visitor.page.get_by_role("link", name="New York, NY (")).to_be_visible()
+    expect(visitor.page.get_by_text("r = 0.")).to_have_count(3)
+    visitor.click_marker("population", segtopo.starter_atlas().names.index("New York, NY"))
+    visitor.sees("New York, NY: the shape")
+
+
+def test_two_cities_locate_their_worst_pair_on_both_maps(visit, server):
+    visitor = visit(f"{server}/Compare?tab=cities")
+    visitor.sees("Brooklyn (adults), NY, 2020")
+    cores = visitor.page.locator(".marks .core")
+    expect(cores).to_have_count(2)
+    before = cores.evaluate_all("all => all.map(each => each.getAttribute('d'))")
+    visitor.widget("pair").get_by_text("2:").click()
+    visitor.settle()
+    assert (
+        any(before)
+        and cores.evaluate_all("all => all.map(each => each.getAttribute('d'))") != before
+    )
+    visit(f"{server}/Compare?tab=cities&city=New York, NY&city2=Queens (adults), NY").sees(
+        "cannot be set beside"
+    )
+
+
+def test_the_change_ranking_leads_to_one_city_in_two_years(visit, server, full_server):
+    for address, maps in ((server, 0), (full_server, 2)):
+        visitor = visit(f"{address}/Compare?tab=change&area=Midwest")
+        visitor.sees("Tracts are redrawn at each census")
+        table = pd.read_csv(visitor.download("Change as CSV").path())
+        assert table.iloc[0][["city", "units_before", "units_after", "p"]].tolist() == [
+            "Chicago, IL",
+            802,
+            797,
+            1,
+        ]
+        visitor.click_marker("changes", 0)
+        visitor.sees(f"adds up to {table['distance'][0]:.3g}")
+        expect(visitor.page.locator(".marks .core")).to_have_count(maps)
+    visitor.sees("Colour says where in the city a bar is born")

@@ -1,0 +1,121 @@
+"""The Learn page, and what every page must do."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.test_app import TABS
+
+VIEWS = [
+    f"{'' if page == 'Clusters' else page}?tab={tab}" for page, tabs in TABS.items() for tab in tabs
+]
+
+# What segtopo writes or configures, as opposed to Streamlit's own controls.
+OURS = [
+    "stHtml",
+    "stBidiComponentIsolated",
+    "stMarkdown",
+    "stPlotlyChart",
+    "stDeckGlJsonChart",
+    "stTable",
+    "stHeading",
+]
+
+
+def test_painting_the_invented_city_changes_both_barcodes(visit, server):
+    visitor = visit(f"{server}/Learn")
+    visitor.sees("invented")
+    visitor.sees("Violet has 2 enclaves and 1 hole")
+    visitor.press("pattern", "A dividing line")
+    visitor.sees("Green has 1 enclave and 0 holes")
+    visitor.page.locator('.units [data-unit="30"]').click()
+    visitor.sees("Green has 2 enclaves and 0 holes")
+    visitor.sees("Violet has 1 enclave and 1 hole")
+    expect(visitor.page.locator(".bar")).to_have_count(4)
+    visitor.sees("Dissimilarity: 100")
+
+
+def test_each_filtration_plays_on_new_york(visit, server):
+    visitor = visit(f"{server}/Learn?tab=city")
+    for label, counted in (
+        ("Distances apart (level-set)", "Within"),
+        ("Peaks only (graph)", "At least"),
+        ("Peaks and dips (cubical)", "hole"),
+    ):
+        visitor.press("filtration", label)
+        visitor.page.locator(".play").click()
+        expect(visitor.page.locator("output")).to_contain_text(counted)
+
+
+def test_choices_follow_the_visitor_from_page_to_page(visit, server):
+    visitor = visit(f"{server}/?filtration=graph&preset=paper&group=hispanic")
+    for page in ("City", "Measures", "Clusters"):
+        visitor.widget("navigation").get_by_role("link", name=page).click()
+        visitor.settle()
+        expect(visitor.widget("filtration").locator("input")).to_have_value("Peaks only (graph)")
+        assert visitor.query["preset"] == ["paper"]
+
+
+def test_a_feature_can_be_chosen_by_keyboard(visit, server):
+    visitor = visit(f"{server}/City?city=Bronx (adults), NY")
+    visitor.page.locator(".table").focus()
+    for key in ("Tab", "Tab", "Enter"):
+        visitor.page.keyboard.press(key)
+    expect(visitor.page.locator(".sentence")).to_contain_text("Enclave 2.")
+
+
+def test_the_street_map_reaches_out_only_when_asked(visit, server):
+    visitor = visit(f"{server}/City?tab=streets")
+    visitor.sees("loads map tiles from CARTO")
+    assert visitor.outside_requests == []
+    with visitor.page.expect_request("**/*cartocdn*/**"):
+        visitor.page.get_by_text("Show the selected feature").click()
+    visitor.page.goto("about:blank")
+    assert all("carto" in address for address in visitor.outside_requests)
+    visitor.outside_requests.clear()  # They were blocked, and were asked for.
+    visitor.errors.clear()
+
+
+def test_the_report_opens_offline(visit, server, run, tmp_path):
+    assert run("report", "--k", 3, "--out", tmp_path / "report.html")[0] == 0
+    visitor = visit(f"{server}/?k=3")
+    assert visitor.download("Report").path().read_bytes() == (tmp_path / "report.html").read_bytes()
+    requests = []
+    visitor.page.on("request", lambda request: requests.append(request.url))
+    visitor.page.context.set_offline(True)
+    visitor.page.goto((tmp_path / "report.html").as_uri())
+    expect(visitor.page.locator("svg circle")).to_have_count(112)
+    expect(visitor.page.locator("img")).to_have_count(3 * 4 * 2)
+    for part in ("Variance explained", "comparable", "Totals exact"):
+        visitor.sees(part)
+    assert all(address.startswith(("file:", "data:")) for address in requests)
+    assert serious_problems(visitor.page, "body") == []
+
+
+def serious_problems(page, selector):
+    found = Axe().run(page, {"include": [[selector]]}).response["violations"]
+    return [
+        (each["id"], node["html"][:160])
+        for each in found
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"]
+    ]
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1440), ("dark", 390)])
+def test_axe_finds_nothing_serious_and_nothing_overflows(visit, server, theme, width):
+    visitor, problems = visit(server, theme=theme, width=width), {}
+    for view in VIEWS:
+        visitor.open(f"{server}/{view}")
+        expect(visitor.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        found = serious_problems(
+            visitor.page,
+            ", ".join(f'[data-testid="stMain"] [data-testid="{each}"]' for each in OURS),
+        )
+        if visitor.page.get_by_test_id("stMain").evaluate(
+            "main => main.scrollWidth > main.clientWidth"
+        ):
+            found.append("wider than the screen")
+        if found:
+            problems[view] = found
+    assert problems == {}

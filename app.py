@@ -9,7 +9,6 @@ from segtopo.compare.clustering import cluster
 from segtopo.data import library
 from segtopo.data.samples import STATE_OUTLINES_SOURCE
 from segtopo.figures import cluster_cards, words
-from segtopo.figures.cluster_map import cluster_map
 from segtopo.figures.report import report
 from segtopo.ui import cluster_tabs, elements, pickers, shell, visitor
 
@@ -29,7 +28,7 @@ with shell.page("Clusters"):
     left, right = st.columns([2, 1])
     with left:
         st.html(cluster_cards.legend(clustering))
-        elements.city_map(cluster_map(clustering, shell.dark()), "map")
+        elements.city_map(clustering, "map")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Click a city to open it.", width="content")
             shell.link("Learn", "What is a shape?", {})
@@ -38,7 +37,7 @@ with shell.page("Clusters"):
                 "City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None}
             )
     with right:
-        st.html(cluster_cards.cards(clustering))
+        elements.drawn(cluster_cards.cards, clustering)
         with st.container(horizontal=True):
             elements.download_table(
                 "Clusters as CSV", "clusters", clustering.table, **clustering.described()
@@ -55,7 +54,7 @@ with shell.page("Clusters"):
     if clustering.fit.means:
         cluster_tabs.mean_diagrams(clustering)
     st.header("The shape of each cluster's most typical city")
-    st.html(cluster_cards.medoid_grid(clustering))
+    elements.drawn(cluster_cards.medoid_grid, clustering)
 
     elements.tabs(
         {

@@ -1,7 +1,10 @@
 import os
+import threading
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
+from segtopo.errors import SegtopoError
 from segtopo.paths import ALLOW_WRITES_VARIABLE, APP, DATA_FILES_VARIABLE
 
 
@@ -20,6 +23,8 @@ def run(arguments: Namespace) -> None:
 
     from streamlit.web.cli import main as streamlit
 
+    threading.Thread(target=_prepare_first_screen, daemon=True).start()
+
     # The rest of the configuration is in .streamlit/config.toml beside app.py.
     options = {
         "server.address": arguments.host,
@@ -29,3 +34,13 @@ def run(arguments: Namespace) -> None:
     }
     flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
     streamlit(["run", str(APP / "app.py"), *flags], standalone_mode=False)
+
+
+def _prepare_first_screen() -> None:
+    """Do the home page's work while the browser is still starting."""
+    from segtopo.compare.clustering import cluster
+    from segtopo.data import library
+
+    with suppress(SegtopoError):
+        if not (source := library.sources()[0]).has_units:
+            cluster(source.load())

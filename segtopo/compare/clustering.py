@@ -204,5 +204,5 @@ def _cluster(
         without_bars,
         matrix,
         fit(atlas, settings, places, matrix, k),
-        Memo(4),
+        Memo(12),
     )

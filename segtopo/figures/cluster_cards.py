@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from html import escape
 
+import numpy as np
+
 from segtopo.compare.clustering import NO_BARS, Clustering
 from segtopo.figures import palette, words
 from segtopo.figures.image_grid import image_key, image_row
@@ -78,4 +80,37 @@ def medoid_grid(clustering: Clustering) -> str:
     width = f"min(100%, {17 * len(clustering.groups)}rem)"
     return (
         f'{image_key(method)}<div class="image-rows" style="--width:{width}">{"".join(rows)}</div>'
+    )
+
+
+def profile_heatmap(clustering: Clustering) -> str:
+    """Mean z-scores, figure by cluster, beside the share of each figure that clusters explain."""
+    profile = clustering.profile
+    heads = "".join(
+        f'<th scope="col">{cluster_chip(number)}</th>' for number in profile.z_scores.index
+    )
+    rows = []
+    for figure, z_scores, means, explained in zip(
+        profile.z_scores.columns,
+        profile.z_scores.T.to_numpy(),
+        profile.means.T.to_numpy(),
+        profile.explained,
+        strict=True,
+    ):
+        shades = palette.shades(palette.DIVERGING, np.nan_to_num(z_scores) / 3 + 0.5)
+        cells = "".join(
+            f'<td style="background:{shade}">{"" if np.isnan(z_score) else f"{round(z_score, 1) + 0:+.1f}"} '
+            f"<small>({words.figure_value(figure, mean)})</small></td>"
+            for shade, z_score, mean in zip(shades, z_scores, means, strict=True)
+        )
+        bar = (
+            ""
+            if np.isnan(explained)
+            else f'<i style="width:{70 * explained:.0f}%"></i> {explained:.0%}'
+        )
+        name = escape(words.capitalised(words.figure_name(figure)))
+        rows.append(f'<tr><th scope="row">{name}</th>{cells}<td class="explained">{bar}</td></tr>')
+    return (
+        '<div class="profile" tabindex="0" role="group" aria-label="Cluster profiles"><table><tr><th>Cluster</th>'
+        f'{heads}<th scope="col">Variance explained</th></tr>{"".join(rows)}</table></div>'
     )

@@ -4,73 +4,16 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from segtopo.compare.clustering import Clustering
-from segtopo.compare.profile import Profile
 from segtopo.figures import palette, words
 from segtopo.figures.charts import (
     DIMENSION_SYMBOLS,
     axis,
     chart,
-    colour_scale,
     diagram_chart,
     markers,
     text,
     vertical_line,
 )
-
-
-def profile_heatmap(profile: Profile) -> go.Figure:
-    """Mean z-scores, figure by cluster, beside the share of each figure that clusters explain."""
-    figures = list(profile.z_scores.columns)
-    names = [text(words.capitalised(name)) for name in map(words.figure_name, figures)]
-    z_scores = profile.z_scores.T.to_numpy()
-    heatmap = {
-        "type": "heatmap",
-        "x": [str(number) for number in profile.z_scores.index],
-        "y": names,
-        "z": z_scores,
-        "zmin": -1.5,
-        "zmax": 1.5,
-        "colorscale": colour_scale(palette.DIVERGING),
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-        "text": [
-            ["" if pd.isna(z) else f"{z:+.1f}" for z in row] for row in z_scores.round(1) + 0.0
-        ],
-        "texttemplate": "%{text}",
-        "textfont": {"color": "#111111"},
-        "customdata": [
-            [words.figure_value(each, mean) for mean in profile.means[each]] for each in figures
-        ],
-        "hovertemplate": "Cluster %{x}<br>%{y}: %{customdata} on average<extra></extra>",
-    }
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "xaxis": "x2",
-        "x": profile.explained.to_numpy(),
-        "y": names,
-        "marker": {"color": palette.NEUTRAL},
-        "texttemplate": "%{x:.0%}",
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hovertemplate": "Clusters explain %{x:.0%} of the variance of %{y}<extra></extra>",
-    }
-    return chart(
-        [heatmap, bars],
-        height=70 + 30 * len(figures),
-        xaxis=axis("Cluster", domain=[0, 0.68], side="top", type="category"),
-        xaxis2=axis(
-            "Explained",
-            domain=[0.72, 1],
-            side="top",
-            range=[0, 1.25],
-            showticklabels=False,
-            anchor="y",
-        ),
-        yaxis=axis(autorange="reversed", type="category"),
-        showlegend=False,
-    )
 
 
 def elbow_chart(scores: pd.Series, k: int, title: str) -> go.Figure:

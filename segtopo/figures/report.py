@@ -15,8 +15,7 @@ from segtopo.figures.national import HEIGHT, WIDTH
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; max-width: 68rem; margin: 1.5rem auto; padding: 0 1rem; }
 svg { width: 100%; }
-table { border-collapse: collapse; }
-th, td { padding: 0.2rem 0.7rem; text-align: left; border: 1px solid #fff; print-color-adjust: exact; }
+th, td { padding: 0.2rem 0.7rem; text-align: left; }
 .image-row, .card { break-inside: avoid; }
 """
 _PIXELS = 300  # to each unit of the layout
@@ -40,7 +39,8 @@ apart, and near 0 they run together.</p>
 {_map(clustering)}{cluster_cards.cards(clustering, opened=True)}
 <h2>The shape of each cluster's most typical city</h2>{cluster_cards.medoid_grid(clustering)}
 <h2>What sets clusters apart</h2>
-<p>Each cell is the cluster's mean, with its z-score in brackets. {words.INDEX_MEANINGS}</p>{_profile(clustering)}
+<p>{words.PROFILE} {words.INDEX_MEANINGS}</p>
+{cluster_cards.profile_heatmap(clustering)}
 <h2>Settings</h2><table>{settings}</table>
 <h2>Sources</h2><p>{escape(provenance.title)}. {escape(provenance.source)}</p>
 <p>State outlines: {STATE_OUTLINES_SOURCE} Close dots are moved apart.</p>
@@ -66,26 +66,4 @@ def _map(clustering: Clustering) -> str:
     return (
         f'<svg viewBox="{box}" role="img" aria-label="Map of cities by cluster" text-anchor="middle" '
         f'font-size="{1.2 * radius:.1f}"><path d="{states}" fill="#e3e6ea" stroke="#fff"/>{"".join(dots)}</svg>'
-    )
-
-
-def _profile(clustering: Clustering) -> str:
-    profile = clustering.profile
-    heads = "".join(f"<th>Cluster {number}</th>" for number in profile.z_scores.index)
-    rows = []
-    for figure, z_scores in profile.z_scores.dropna(axis=1, how="all").items():
-        shades = palette.shades(palette.DIVERGING, z_scores.fillna(0).to_numpy() / 3 + 0.5)
-        cells = "".join(
-            f'<td style="background:{shade};color:#000">{words.figure_value(figure, mean)}'
-            f"{'' if np.isnan(z_score) else f' ({z_score:+.1f})'}</td>"
-            for shade, mean, z_score in zip(shades, profile.means[figure], z_scores, strict=True)
-        )
-        explained = (
-            "" if np.isnan(profile.explained[figure]) else f"{profile.explained[figure]:.0%}"
-        )
-        rows.append(
-            f"<tr><th>{escape(words.capitalised(words.figure_name(figure)))}</th>{cells}<td>{explained}</td></tr>"
-        )
-    return (
-        f"<table><tr><th>Figure</th>{heads}<th>Variance explained</th></tr>{''.join(rows)}</table>"
     )

@@ -93,6 +93,11 @@ HELP = {
     "cities": "Cities that you name are used alone, or added to those that the filters above pick.",
 }
 
+PROFILE = (
+    "Each cell is how far a cluster's cities sit above (green) or below (purple) the average city, in "
+    "standard deviations (z-score), with their own average in brackets. The bars show how much of the "
+    "difference between cities the clusters explain."
+)
 CAUTION = (
     "Clusters are soft: many cities sit between two. They partly reflect who lives in a city, "
     "not only where. They are not a ranking, and shape says nothing about cause."

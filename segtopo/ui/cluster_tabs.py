@@ -5,18 +5,13 @@ import streamlit as st
 
 from segtopo.compare.clustering import Clustering
 from segtopo.compare.stability import KEPT_SHARE
-from segtopo.figures import cluster_charts, words
+from segtopo.figures import cluster_cards, cluster_charts, words
 from segtopo.ui import elements, pickers, shell
 
 
 def profile(clustering: Clustering) -> None:
-    st.markdown(
-        "Each cell is how far a cluster's cities sit above (green) or below (purple) the average "
-        "city, in standard deviations (z-score). The bars show how much of the difference between "
-        "cities the clusters explain."
-    )
-    figure = cluster_charts.profile_heatmap(clustering.profile)
-    elements.chart(figure, "Mean z-score of each figure in each cluster", "profile")
+    st.markdown(words.PROFILE)
+    elements.drawn(cluster_cards.profile_heatmap, clustering)
     size = clustering.profile.explained_log_population
     st.caption(
         words.INDEX_MEANINGS

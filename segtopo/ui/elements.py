@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-import pydeck
 import streamlit as st
 
+from segtopo.compare.clustering import Clustering
 from segtopo.data.library import Source
-from segtopo.figures.cluster_map import CITY_LAYER
+from segtopo.figures.cluster_map import CITY_LAYER, cluster_map
 from segtopo.output import slug, to_csv
 from segtopo.ui import shell, state
 
@@ -37,8 +37,17 @@ def city_chart(figure: go.Figure, alt: str, key: str) -> None:
         shell.go("City", {"city": city[0]})
 
 
-def city_map(deck: pydeck.Deck, key: str) -> None:
+def drawn(html: Callable[[Clustering], str], clustering: Clustering) -> None:
+    """Show a clustering's HTML, which is written once for all visitors."""
+    st.html(clustering.derived.get(html, lambda: html(clustering)))
+
+
+def city_map(clustering: Clustering, key: str, colours: Mapping[int, str] | None = None) -> None:
     """A national map on which a click opens the city."""
+    dark = shell.dark()
+    deck = clustering.derived.get(
+        ("map", dark, str(colours)), lambda: cluster_map(clustering, dark, colours)
+    )
     event = st.container(key=f"national {key}").pydeck_chart(
         deck,
         key=key,

@@ -68,7 +68,9 @@ class Visit:
         )
         self.page, self.outside_requests, self.errors, self.sent = context.new_page(), [], [], []
         self.page.set_default_timeout(30_000)
-        self.page.route(lambda url: urlsplit(url).netloc not in ("", urlsplit(address).netloc), self._block)
+        self.page.route(
+            lambda url: urlsplit(url).netloc not in ("", urlsplit(address).netloc), self._block
+        )
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note_deck_error)
         self.page.on(

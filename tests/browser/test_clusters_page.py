@@ -98,7 +98,7 @@ def test_alaska_and_hawaii_are_in_view(visit, server, width):
 def test_tabs_marks_and_download(visit, server):
     visitor = visit(f"{server}/?filtration=level-set&groups=black&k=junk")
     visitor.sees("with no majority tract")
-    visitor.sees("Explained")
+    visitor.sees("Variance explained")
     visitor.tab("How many clusters?")
     visitor.sees("the mean silhouette is")
     visitor.tab("How firm are they?")

@@ -104,7 +104,10 @@ def test_awkward_names_stay_text(visit, tmp_path):
             visitor.sees(f"Like {name}")
             expect(visitor.widget("groups")).to_contain_text(name)
         visitor.sees("**a** {{ 7*7 }}")
-        expect(page.locator(".js-plotly-plot")).to_contain_text(f"{AWKWARD[0]} share")
+        expect(page.locator(".profile")).to_contain_text(f"{AWKWARD[0]} share")
+        expect(visit(f"{address}/Measures?x=share").widget("two-figures")).to_contain_text(
+            f"{AWKWARD[0]} share"
+        )
         assert "'=1+1" in set(pd.read_csv(visitor.download("Clusters as CSV").path())["city"])
         for name in AWKWARD:
             visitor = visit(

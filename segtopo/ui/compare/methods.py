@@ -16,7 +16,6 @@ from segtopo.compare.methods import agreement_table, compare_clusterings, consen
 from segtopo.data.library import Source
 from segtopo.errors import SegtopoError
 from segtopo.figures import cluster_cards, compare_charts, words
-from segtopo.figures.cluster_map import cluster_map
 from segtopo.progress import Progress, tracked
 from segtopo.settings import DEFAULT_K, DEFAULTS, Settings
 from segtopo.ui import elements, pickers, shell, state
@@ -105,9 +104,7 @@ def side_by_side(family: Sequence[Source]) -> None:
         columns, (first, second), (None, compare_charts.matched_colours(comparison)), strict=True
     ):
         with column:
-            elements.city_map(
-                cluster_map(clustering, shell.dark(), colours), "second" if colours else "first"
-            )
+            elements.city_map(clustering, "second" if colours else "first", colours)
             st.html(cluster_cards.legend(clustering, colours))
     left, right = st.columns([3, 2])
     with left:

@@ -13,6 +13,7 @@ from pathlib import Path
 import geopandas as gpd
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 import segtopo
 from segtopo import Settings
@@ -112,5 +113,7 @@ if __name__ == "__main__":
         inputs = write_inputs(Path(folder))
         for part in (commands, pages, functions):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
-                table = pd.DataFrame({size: dict(part(path)) for size, path in inputs.items()})
+                table = pd.DataFrame(
+                    {size: dict(tqdm(part(path), size)) for size, path in inputs.items()}
+                )
                 print(f"{part.__name__}, cold / warm\n{table.to_string()}\n", flush=True)

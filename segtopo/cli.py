@@ -8,6 +8,7 @@ from importlib import import_module
 
 from segtopo.commands.grammar import parser
 from segtopo.errors import SegtopoError
+from segtopo.version import VERSION
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -16,7 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         words.insert(0, "app")
     arguments = parser().parse_args(words)
     if arguments.version:
-        print(import_module("importlib.metadata").version("segtopo"))
+        print(VERSION)
         return 0
     module = arguments.command + "_" * keyword.iskeyword(arguments.command)
     try:

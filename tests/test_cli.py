@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 
@@ -102,3 +103,24 @@ def test_every_exported_name_exists():
     import segtopo
 
     assert all(getattr(segtopo, name).__name__ == name for name in segtopo.__all__)
+
+
+def test_no_kernel_is_compiled_twice(data, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "segtopo",
+        "cluster",
+        data,
+        "--filtration",
+        "level-set",
+        "--algorithm",
+        "frechet",
+    ]
+    for attempt in ("first", "second"):
+        environment = os.environ | {
+            "NUMBA_DEBUG_CACHE": "1",
+            "SEGTOPO_CACHE": str(tmp_path / attempt),
+        }
+        printed = subprocess.check_output(command, env=environment, text=True)
+    assert "data loaded" in printed and "data saved" not in printed

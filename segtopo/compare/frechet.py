@@ -53,6 +53,8 @@ def frechet_mean(diagrams: Sequence[Floats], start: Floats | None = None) -> Flo
     """A diagram at a local minimum of the summed squared distances to `diagrams`."""
     points, starts = packed(diagrams)
     mean, before = packed([diagrams[0] if start is None else start])[0], np.inf
+    if len(diagrams) == 1:
+        return points
     for _ in range(MAX_ROUNDS):
         mean, cost = _improved(mean, points, starts)
         if cost >= before * (1 - _SETTLED):
@@ -92,9 +94,7 @@ def diagram_k_means(cities: Sequence[Shape], k: int, runs: int = 3, seed: int = 
             for cluster in {*before[moved], *labels[moved]} - {-1}:
                 members = np.flatnonzero(labels == cluster)
                 centres[cluster] = [
-                    frechet_mean(
-                        [layer[each] for each in members], start if len(members) > 1 else None
-                    )
+                    frechet_mean([layer[each] for each in members], start)
                     for layer, start in zip(layers, centres[cluster], strict=True)
                 ]
                 squared[:, cluster] = squared_to(centres[cluster])

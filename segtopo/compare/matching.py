@@ -58,7 +58,10 @@ def optimal_matching(first: Floats, second: Floats, p: float) -> tuple[Ints, flo
                     through = base + apart - alone_second[other] - column_price[other]
                     if through < distance[other]:
                         distance[other], came_from[other] = through, row
-                    if distance[other] < reached:
+                    # Whole percents tie often, and among equals a free partner ends the search.
+                    if distance[other] < reached or (
+                        distance[other] == reached and owner[other] == DIAGONAL
+                    ):
                         reached, column = distance[other], other
             if column == DIAGONAL or owner[column] == DIAGONAL:
                 break
@@ -114,7 +117,10 @@ def _covering_radius(first: Floats, second: Floats, radius: float) -> float:
                     )
                     if apart < distance[other]:
                         distance[other], came_from[other] = apart, row
-                    if distance[other] < nearest:
+                    distance[other] = max(distance[other], radius)
+                    if distance[other] < nearest or (
+                        distance[other] == nearest and owner[other] == DIAGONAL
+                    ):
                         nearest, column = distance[other], other
             radius = max(radius, nearest)
             if column == DIAGONAL or owner[column] == DIAGONAL:
@@ -148,6 +154,8 @@ def _hand_over(
 @compiled
 def cost_between(first: Floats, second: Floats, p: float) -> float:
     """The p-Wasserstein distance to the power p or, if p is infinite, the bottleneck distance."""
+    if np.array_equal(first, second):  # A seed of K-means meets itself.
+        return 0.0
     if p == np.inf:
         # By Mendelsohn and Dulmage, if each side's long bars can be covered, both can at once.
         return _covering_radius(second, first, _covering_radius(first, second, 0.0))

@@ -26,7 +26,7 @@ def chart(traces: Sequence[dict[str, Any]], height: int = 360, **layout: Any) ->
     """Unvalidated, because plotly's checks cost more than the drawing. Tests run them instead."""
     base = {
         "height": height,
-        "margin": {"l": 8, "r": 8, "t": 12, "b": 8},
+        "margin": {"l": 8, "r": 8, "t": 32, "b": 8},
         "legend": {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0},
         "hovermode": "closest",
     }

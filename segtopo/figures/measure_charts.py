@@ -45,8 +45,8 @@ def ranking_columns(group: str, available: tuple[str, ...]) -> dict[str, tuple[s
     return columns
 
 
-def doubts_table(indices: pd.DataFrame, group: str) -> pd.DataFrame:
-    """One group's indices in one city, and those of all groups, ready to read."""
+def doubts_table(indices: pd.DataFrame, group: str) -> str:
+    """One group's indices in one city, and those of all groups, as HTML."""
 
     def row(
         index: str, own: str, other: str, value: float, low: float, high: float, random: float
@@ -73,7 +73,10 @@ def doubts_table(indices: pd.DataFrame, group: str) -> pd.DataFrame:
         }
 
     own = indices[indices["group"].isin([group, ""])].drop(columns="city")
-    return pd.DataFrame([row(*each) for each in own.itertuples(index=False)])
+    table = pd.DataFrame([row(*each) for each in own.itertuples(index=False)]).to_html(
+        index=False, border=0, justify="left"
+    )
+    return f'<div class="plain" tabindex="0" role="group" aria-label="Indices">{table}</div>'
 
 
 def exposure_heatmap(exposure: pd.DataFrame) -> go.Figure:

@@ -1,7 +1,6 @@
 """A clustering as one HTML file with no script, which opens offline and prints."""
 
 from html import escape
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from segtopo.data.samples import STATE_OUTLINES_SOURCE
 from segtopo.figures import cluster_cards, palette, words
 from segtopo.figures.cluster_map import city_dots, layout_of
 from segtopo.figures.national import HEIGHT, WIDTH
+from segtopo.version import VERSION
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; max-width: 68rem; margin: 1.5rem auto; padding: 0 1rem; }
@@ -44,7 +44,7 @@ apart, and near 0 they run together.</p>
 <h2>Settings</h2><table>{settings}</table>
 <h2>Sources</h2><p>{escape(provenance.title)}. {escape(provenance.source)}</p>
 <p>State outlines: {STATE_OUTLINES_SOURCE} Close dots are moved apart.</p>
-<p>Made with segtopo {version("segtopo")}, after Friesen and Ziegelmeier (arXiv 2410.10886) and Kauba and
+<p>Made with segtopo {VERSION}, after Friesen and Ziegelmeier (arXiv 2410.10886) and Kauba and
 Weighill (arXiv 2310.08334).</p></main></body></html>
 """
 

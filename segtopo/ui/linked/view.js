@@ -37,6 +37,7 @@ class View {
     const before = this.scene
     const { map, bars, colours = [] } = (this.scene = JSON.parse(scene))
     this.stop()
+    this.root.hidden = false
     Object.assign(this, { digest, selectionNumber: null, selected: null })
     ;["--enclave", "--hole", "--selected"].forEach((name, at) => this.root.style.setProperty(name, colours[at] ?? ""))
     this.root.style.setProperty("--height", this.height)

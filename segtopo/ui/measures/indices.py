@@ -79,7 +79,7 @@ def one_city(family: Sequence[Source]) -> None:
     with st.spinner("Redrawing the counts"):
         indices = indices_with_doubts(data, city)
     st.subheader(shell.plain(f"{words.group_name(group)} residents of {city}"))
-    st.table(measure_charts.doubts_table(indices, group).map(shell.plain), hide_index=True)
+    st.html(measure_charts.doubts_table(indices, group))
     st.caption(
         f"The interval comes from {DRAWS} redraws of each tract's residents (a bootstrap). It covers "
         "small counts only, not errors in the data or the choice of borders. “At random” is the "

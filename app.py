@@ -17,7 +17,7 @@ with shell.page("Clusters"):
     with st.sidebar:
         source = pickers.source()
         data = source.load()
-        settings, k = pickers.clustering(data.groups)
+        settings, k = pickers.clustering(source)
         cities = pickers.cities(data.population)
 
     with shell.progress_bar("Measuring the shape of each city") as progress:

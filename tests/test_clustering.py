@@ -45,6 +45,15 @@ def test_comparable_clusters_are_balanced_and_not_about_size(filtration):
     assert found.profile.explained_log_population <= 0.20
 
 
+@pytest.mark.parametrize("filtration", ["level-set", "graph"])
+def test_comparable_clusters_outlast_refits(filtration):
+    """Cubical lies at 0.75 itself, so a sample of refits falls on either side; see the methods page."""
+    assert (
+        segtopo.cluster(segtopo.starter_atlas(), Settings(filtration)).stability(300).mean_ari
+        >= 0.75
+    )
+
+
 def test_clusters_are_numbered_by_size_whatever_the_order_of_rows_or_groups():
     frame = several(9)
     first = segtopo.cluster(Dataset(frame), Settings(groups=["white", "black"]), 3)

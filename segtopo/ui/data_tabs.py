@@ -100,7 +100,7 @@ def census() -> None:
             some = st.form_submit_button("Fetch these places", type="primary")
             everything = st.form_submit_button("Fetch all 112 cities")
         st.caption(
-            "The 112 need the files of about 40 states, which is a large download; with `CENSUS_API_KEY` "
+            "The 112 need the files of dozens of states, which is a large download; with `CENSUS_API_KEY` "
             "set it is far smaller. Their exact results then replace the estimates."
         )
     names = [line for line in typed.splitlines() if line.strip()]

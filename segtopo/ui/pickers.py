@@ -227,19 +227,19 @@ def exponent() -> int:
     return select("Exponent (p)", "p", list(_EXPONENTS), help=words.HELP["p"])
 
 
-def clustering(
-    available: Sequence[str], side: str = "", usual: Settings = DEFAULTS
-) -> tuple[Settings, int]:
+def clustering(source: Source, side: str = "", usual: Settings = DEFAULTS) -> tuple[Settings, int]:
     """Every choice that makes a clustering but the data and the cities."""
-    chosen, clusters = method(groups(available, side), side, usual), k(side)
+    chosen, clusters = (
+        method(groups(source.load().groups, side), side, usual),
+        k(side, len(source.names)),
+    )
     with st.expander("How cities are compared"):
         return comparison(chosen, side), clusters
 
 
-def k(side: str = "") -> int:
-    return number(
-        "Number of clusters (K)", f"k{side}", 1, LARGEST_K, settings.DEFAULT_K, words.HELP["k"]
-    )
+def k(side: str = "", cities: int = settings.DEFAULT_K) -> int:
+    usual = min(settings.DEFAULT_K, cities)
+    return number("Number of clusters (K)", f"k{side}", 1, LARGEST_K, usual, words.HELP["k"])
 
 
 def chosen_k() -> int:

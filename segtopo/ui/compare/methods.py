@@ -85,9 +85,7 @@ def side_by_side(family: Sequence[Source]) -> None:
         with column, st.container(horizontal=True, vertical_alignment="center"):
             with st.popover(f"Change {letter}", icon=":material/tune:", key=f"change {letter}"):
                 source = pickers.year(family, side)
-                recipes.append(
-                    recipe := Recipe(source, *pickers.clustering(source.load().groups, side, usual))
-                )
+                recipes.append(recipe := Recipe(source, *pickers.clustering(source, side, usual)))
             st.markdown(
                 shell.plain(f"{recipe.name}, K = {recipe.k}, {source.year or ''}".rstrip(", "))
             )

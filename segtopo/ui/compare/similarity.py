@@ -19,7 +19,7 @@ def similarity(family: Sequence[Source]) -> None:
     with st.sidebar:
         source = pickers.year(family)
         data = source.load()
-        settings, k = pickers.clustering(data.groups)
+        settings, k = pickers.clustering(source)
         cities = pickers.cities(data.population)
     with shell.progress_bar("Comparing cities") as progress:
         atlas = atlas_for(data, settings, progress=progress)

@@ -1,0 +1,59 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+import requests
+
+from segtopo.commands.grammar import COMMANDS
+from segtopo.paths import APP
+from tests import bureau as mock
+from tests.browser.driver import serving
+from tests.invented import days
+
+PAGES = [APP / "README.md", *sorted((APP / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks(APP / "docs" / "api.md", "python")), {})
+    assert "Chicago" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name
+)
+def test_the_commands_run(page, run, real_data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for file in (real_data / "cities-2020.parquet", *(real_data / "census-files").iterdir()):
+        (tmp_path / file.name).symlink_to(file)
+    diaries = pd.DataFrame(np.array(["home", "travel", "out"])[days(30)[1][:, ::30]])
+    diaries.assign(year=2017).to_csv("diaries.csv", index_label="id")
+    lines = [
+        shlex.split(line, comments=True)
+        for block in blocks(page, "sh")
+        for line in block.splitlines()
+    ]
+    with mock.bureau(mock.kentucky()) as bureau:
+        monkeypatch.setenv("SEGTOPO_CENSUS_MIRROR", bureau.address)
+        monkeypatch.setenv("SEGTOPO_HOME", str(tmp_path / "home"))
+        for words in (line[1:] for line in lines if line[0] == "segtopo"):
+            if words and words[0] in COMMANDS:
+                code, _, messages = run(*words)
+                assert code == 0, (words, messages)
+            else:
+                with serving(*re.sub(r"--port \d+", "", " ".join(words)).split()) as address:
+                    assert requests.get(address).ok
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

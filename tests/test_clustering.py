@@ -77,6 +77,7 @@ def test_cities_without_bars_are_marked_and_left_out():
     found = segtopo.cluster(segtopo.starter_atlas(), Settings("level-set", groups=["black"]))
     table = found.table().set_index("city")
     assert len(table) == 112
+    assert found.medoids == [found.members(number)[0] for number in range(1, 5)]
     assert table.loc["Boise, ID", "note"] == "no majority tract"
     assert pd.isna(table.loc["Boise, ID", "cluster"])
     assert "Boise, ID" not in found.labels and "Chicago, IL" in found.labels

@@ -43,8 +43,8 @@ def k_medoids(distances: Floats, k: int) -> Partition:
     distances, candidates = np.ascontiguousarray(distances), distinct(distances)
     count = np.clip(_WORK // distances.size, _FEWEST_RUNS, _MOST_RUNS)
     orders = np.random.default_rng(0).random((count, len(candidates))).argsort(axis=1)
-    runs = (kmedoids.fasterpam(distances, start, n_cpu=1) for start in candidates[orders[:, :k]])
-    best = min(runs, key=lambda run: run.loss)
+    runs = [kmedoids.fasterpam(distances, start, n_cpu=1) for start in candidates[orders[:, :k]]]
+    best = runs[_first_least(np.array([run.loss for run in runs]))]
     return partition(distances, distances[:, np.sort(best.medoids)].argmin(axis=1))
 
 
@@ -52,12 +52,17 @@ def partition(distances: Floats, labels: Ints) -> Partition:
     """These clusters, each with its most central member as medoid, numbered in the stable way."""
     members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
     sums = [distances[np.ix_(each, each)].sum(axis=0) for each in members]
-    medoids = np.array([each[total.argmin()] for each, total in zip(members, sums, strict=True)])
+    medoids = np.array([each[_first_least(total)] for each, total in zip(members, sums, strict=True)])
     order = np.lexsort((medoids, -np.array([len(each) for each in members])))
     numbered = np.empty(len(labels), dtype=np.int64)
     for number, cluster in enumerate(order):
         numbered[members[cluster]] = number
     return Partition(numbered, medoids[order], float(sum(total.min() for total in sums)))
+
+
+def _first_least(values: Floats) -> int:
+    """Rounding must not choose between equals, or results would differ from machine to machine."""
+    return int((values <= values.min() * (1 + 1e-9)).argmax())
 
 
 def silhouettes(distances: Floats, labels: Ints) -> Floats:

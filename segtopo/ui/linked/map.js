@@ -79,7 +79,8 @@ class MapPane {
     const add = (width, parts, label) => {
       const text = svg("text", { x: width + 4, y: 11 }, label)
       const entry = legend.appendChild(svg("g", {}, [...parts, text]))
-      const needed = width + 16 + text.getComputedTextLength()
+      // With room to spare, because a saved figure is shown in another font.
+      const needed = width + 14 + 1.12 * text.getComputedTextLength()
       if (x > 0 && x + needed > this.frame.clientWidth) [x, y] = [0, y + 19]
       entry.setAttribute("transform", `translate(${x} ${y})`)
       x += needed

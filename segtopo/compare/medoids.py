@@ -52,7 +52,9 @@ def partition(distances: Floats, labels: Ints) -> Partition:
     """These clusters, each with its most central member as medoid, numbered in the stable way."""
     members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
     sums = [distances[np.ix_(each, each)].sum(axis=0) for each in members]
-    medoids = np.array([each[_first_least(total)] for each, total in zip(members, sums, strict=True)])
+    medoids = np.array(
+        [each[_first_least(total)] for each, total in zip(members, sums, strict=True)]
+    )
     order = np.lexsort((medoids, -np.array([len(each) for each in members])))
     numbered = np.empty(len(labels), dtype=np.int64)
     for number, cluster in enumerate(order):

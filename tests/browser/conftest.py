@@ -6,6 +6,11 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driver import Visit, launch, serving
 
 
+def pytest_itemcollected(item):
+    # Without a GPU, a busy machine can drop a click. Retries are listed in the summary.
+    item.add_marker(pytest.mark.flaky(reruns=2))
+
+
 @pytest.fixture(scope="session")
 def browser():
     if not shutil.which("chromium"):

@@ -98,6 +98,8 @@ class Visit:
         for _ in range(2):
             self.page.wait_for_timeout(300)
             self.page.wait_for_selector('[data-test-script-state="notRunning"]')
+        # Streamlit fetches each kind of element's code on first use, and shows a skeleton meanwhile.
+        expect(self.page.get_by_test_id("stSkeleton").filter(visible=True)).to_have_count(0)
 
     @property
     def query(self):

@@ -154,7 +154,12 @@ def test_a_click_on_the_national_map_opens_the_city_from_the_atlas(visit, server
     )
     visitor.page.mouse.move(*point, steps=3)
     expect(visitor.page.locator(".deck-tooltip")).to_contain_text("Boise, ID")
-    visitor.page.mouse.click(*point)
+    # Emulated WebGL can take so long to pick that deck.gl sees a long press, so click until it counts.
+    for _ in range(8):
+        visitor.page.mouse.click(*point)
+        visitor.page.wait_for_timeout(1500)
+        if "city" in visitor.query:
+            break
     visitor.sees("Boise, ID: the shape")
     visitor.sees("No map yet")
     visitor.sees("Most alike in shape")

@@ -31,6 +31,7 @@ def painted_map(visitor, unlike=None):
 
 
 def medoids(visitor):
+    visitor.page.wait_for_selector(".image-row img")
     return visitor.page.locator(".image-row img").evaluate_all("all => all.map(each => each.src)")
 
 

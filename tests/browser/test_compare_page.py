@@ -38,6 +38,8 @@ def test_a_cell_of_the_heatmap_loads_its_pair(visit, server):
 def test_only_sensible_combinations_are_offered(visit, server):
     visitor = visit(f"{server}/?groups=black&measure=bottleneck&algorithm=k-means")
     visitor.page.get_by_text("How cities are compared").click()
+    visitor.widget("algorithm").scroll_into_view_if_needed()
+    visitor.settle()
     visitor.widget("algorithm").locator("input").click()
     expect(visitor.page.get_by_role("option")).to_have_text(["Typical cities (K-medoids)"])
     visitor.page.keyboard.press("Escape")

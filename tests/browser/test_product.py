@@ -107,7 +107,6 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(visit, server, theme, w
     visitor, problems = visit(server, theme=theme, width=width), {}
     for view in VIEWS:
         visitor.open(f"{server}/{view}")
-        expect(visitor.page.get_by_test_id("stSkeleton")).to_have_count(0)
         found = serious_problems(
             visitor.page,
             ", ".join(f'[data-testid="stMain"] [data-testid="{each}"]' for each in OURS),

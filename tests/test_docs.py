@@ -24,7 +24,7 @@ def blocks(page, language):
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(APP / "docs" / "api.md", "python")), {})
-    assert "Chicago" in capsys.readouterr().out
+    assert "Brooklyn (adults), NY" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_a_bar_a_dot_or_a_row_shows_its_place(opened):
     for selector, number in ((".bar", 2), (".dot", hole), ("tr", 1)):
         click(visitor, f'{selector}[data-bar="{number}"]')
         expect_selected(visitor, study, number)
-        assert visitor.query["feature"] == [str(number)]
+        expect(visitor.page).to_have_url(re.compile(rf"[?&]feature={number}(&|$)"))
 
 
 def test_a_unit_shows_its_counts_and_selects_its_feature(opened):
@@ -124,6 +124,7 @@ def test_selecting_keeps_threshold_and_zoom_and_the_url_restores_them(opened, vi
 
     before = view(page)
     click(visitor, '.bar[data-bar="3"]')
+    expect(page).to_have_url(re.compile("feature=3"))
     visitor.tab("Downloads")
     for each in (visitor, visit(page.url)):
         expect_selected(each, study, 3)

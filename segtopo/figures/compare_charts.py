@@ -71,7 +71,17 @@ def agreement_heatmap(table: pd.DataFrame) -> go.Figure:
         customdata=np.column_stack([row, column]).tolist(),
         hovertemplate="%{y}<br>%{x}<br>Click to compare them<extra></extra>",
     )
-    return heatmap_chart([cells, targets], 160 + 44 * len(table), fixedrange=True)
+    # Columns carry only the rows' numbers, which leaves the cells room on a phone.
+    numbers, last = list(range(1, len(table) + 1)), len(table) - 0.5
+    rows = [f"{name} · {number}" for name, number in zip(cells["y"], numbers, strict=True)]
+    plain = {"type": "category", "showgrid": False, "fixedrange": True, "tickvals": cells["y"]}
+    return chart(
+        [cells, targets],
+        80 + 44 * len(table),
+        xaxis=axis(ticktext=numbers, range=[-0.5, last], tickangle=0, **plain),
+        yaxis=axis(ticktext=rows, range=[last, -0.5], **plain),
+        showlegend=False,
+    )
 
 
 def consensus_heatmap(together: pd.DataFrame) -> go.Figure:

@@ -67,7 +67,6 @@ def linked_view(
         "fileName": file_name,
         "inAddress": bool(on_select),
         "paints": bool(on_paint),
-        "fixed": bool(on_paint),
     }
     st.components.v2.component("linked_view", html=_code("html"), css=_code("css"), js=_code("js"))(
         key=key,

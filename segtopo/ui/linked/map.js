@@ -121,7 +121,7 @@ class MapPane {
     }
     frame.onpointermove = event => {
       const [dx, dy] = held && event.buttons ? [held.clientX - event.clientX, held.clientY - event.clientY] : [0, 0]
-      if (Math.abs(dx) + Math.abs(dy) > (dragged ? 0 : 4) && !view.fixed) {
+      if (Math.abs(dx) + Math.abs(dy) > (dragged ? 0 : 4) && !view.paints) {
         frame.setPointerCapture(event.pointerId)
         ;[held, dragged] = [event, true]
         this.move(dx, dy)
@@ -138,7 +138,7 @@ class MapPane {
       else if (!dragged && !event.target.closest("select")) view.pickUnit(unitAt(event))
     }
     frame.onwheel = event => {
-      if (view.fixed) return
+      if (view.paints) return
       event.preventDefault()
       const { left, top, width, height } = frame.getBoundingClientRect()
       const factor = event.deltaY > 0 ? 1.2 : 1 / 1.2

@@ -43,7 +43,7 @@ class View {
     this.root.style.setProperty("--height", this.height)
     this.root.classList.toggle("stacks", Boolean(map && bars))
     this.find(".map-pane").hidden = !map
-    for (const part of [".zoom", ".scale"]) this.find(part).toggleAttribute("hidden", this.fixed)
+    for (const part of [".zoom", ".scale"]) this.find(part).toggleAttribute("hidden", this.paints)
     for (const part of [".bar-pane", ".sentence", ".threshold", ".at", ".small", ".folding", ".more", ".table"]) {
       this.find(part).hidden = !bars || this.without.includes(part.slice(1))
     }

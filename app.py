@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from segtopo.build import atlas_for
+from segtopo.atlas.build import atlas_for
 from segtopo.compare.clustering import cluster
-from segtopo.data import library
-from segtopo.data.samples import STATE_OUTLINES_SOURCE
 from segtopo.figures import cluster_cards, words
 from segtopo.figures.report import report
-from segtopo.ui import cluster_tabs, elements, pickers, shell, visitor
+from segtopo.sources import catalogue
+from segtopo.sources.samples import STATE_OUTLINES_SOURCE
+from segtopo.ui.clusters import firmness, how_many, means, profile
+from segtopo.ui.shared import elements, pickers, shell, visitor
 
 with shell.page("Clusters"):
     st.title("Which cities are segregated in a similar shape?")
@@ -18,7 +19,7 @@ with shell.page("Clusters"):
         source = pickers.source()
         data = source.load()
         settings, k = pickers.clustering(source)
-        cities = pickers.cities(data.population)
+        cities = pickers.cities(data)
 
     with shell.progress_bar("Measuring the shape of each city") as progress:
         atlas = atlas_for(data, settings, progress=progress)
@@ -32,7 +33,7 @@ with shell.page("Clusters"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("Click a city to open it.", width="content")
             shell.link("Learn", "What is a shape?", {})
-            showcase = library.showcase(source, visitor.sources())
+            showcase = catalogue.showcase(source, visitor.sources())
             shell.link(
                 "City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None}
             )
@@ -52,14 +53,14 @@ with shell.page("Clusters"):
     )
 
     if clustering.fit.means:
-        cluster_tabs.mean_diagrams(clustering)
+        means.mean_diagrams(clustering)
     st.header("The shape of each cluster's most typical city")
     elements.drawn(cluster_cards.medoid_grid, clustering)
 
     elements.tabs(
         {
-            "profile": ("What sets clusters apart?", partial(cluster_tabs.profile, clustering)),
-            "k": ("How many clusters?", partial(cluster_tabs.how_many, clustering)),
-            "firmness": ("How firm are they?", partial(cluster_tabs.firmness, clustering)),
+            "profile": ("What sets clusters apart?", partial(profile.profile, clustering)),
+            "k": ("How many clusters?", partial(how_many.how_many, clustering)),
+            "firmness": ("How firm are they?", partial(firmness.firmness, clustering)),
         }
     )

@@ -8,7 +8,9 @@ import hashlib
 import os
 import subprocess
 import sys
+import sysconfig
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -16,13 +18,23 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def prepare_environment() -> None:
+    """Make the environment, or mend one that an earlier attempt left without a working pip."""
+    with suppress(OSError):
+        if subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0:
+            return
+    for leftover in (*PYTHON.parent.glob("python*"), *ENVIRONMENT.glob("*.installed")):
+        leftover.unlink()
+    # Many builds of Python find their libraries from where they stand, so a copy cannot start.
+    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+
+
 def install(requirements: str) -> None:
     """Install what a file of requirements lists, unless this has been done since it changed."""
-    if not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
     wanted = hashlib.sha256((ROOT / requirements).read_bytes()).hexdigest()
     stamp = ENVIRONMENT / f"{requirements}.installed"
-    if not stamp.exists() or stamp.read_text() != wanted:
+    if not PYTHON.exists() or not stamp.exists() or stamp.read_text() != wanted:
+        prepare_environment()
         print(f"Installing {requirements} in {ENVIRONMENT}; this happens once.", file=sys.stderr)
         pip = [str(PYTHON), "-m", "pip", "install", "--quiet"]
         subprocess.run([*pip, "-r", str(ROOT / requirements)], check=True, stdout=sys.stderr)
@@ -33,6 +45,8 @@ def install(requirements: str) -> None:
 def main(arguments: list[str]) -> int:
     if not (3, 11) <= sys.version_info[:2] <= (3, 13):
         sys.exit("segtopo needs Python 3.11, 3.12 or 3.13.")
+    if sysconfig.get_platform() == "win-arm64":
+        sys.exit("Some libraries are not built for Windows on ARM. Use the x64 Python there.")
     try:
         if arguments[:1] == ["test"]:
             install("requirements-test.txt")

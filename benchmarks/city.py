@@ -44,7 +44,7 @@ def simplex_tree_loop(values, edges, batched):
 def shuffles():
     city = segtopo.read_dataset(real_data())["Chicago, IL"]
     diagram = segtopo.diagrams(city, segtopo.Settings("graph"))["black"]
-    values, edges = (1 - city.share("black"))[diagram.terrain.kept], diagram.terrain.space.edges
+    values, edges = (1 - city.share("black"))[diagram.prepared.kept], diagram.prepared.space.edges
     ours = best_of(5, lambda: segtopo.shuffle_test(diagram))
     for batched, name in ((False, "insert"), (True, "insert_batch")):
         theirs = best_of(2, lambda batched=batched: simplex_tree_loop(values, edges, batched))

@@ -15,8 +15,7 @@ from gudhi import hera
 from gudhi.wasserstein.barycenter import lagrangian_barycenter
 
 import segtopo
-from segtopo.compare.frechet import diagram_k_means
-from segtopo.compare.means import spread_seeds
+from segtopo.compare.frechet import diagram_k_means, spread_seeds
 
 K = 5
 

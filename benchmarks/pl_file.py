@@ -16,7 +16,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 
-from segtopo.data.census.pl_file import read_pl
+from segtopo.data.importing.pl_file import read_pl
 
 BLOCKS, TRACTS = 500_000, 8_000
 

@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from segtopo.atlas import Atlas
-from segtopo.data import library
+from segtopo.atlas.model import Atlas
 from segtopo.figures import words
 from segtopo.figures.scene import atlas_scene
-from segtopo.study import Study
-from segtopo.ui import city_tabs, elements, pickers, shell, state
-from segtopo.ui.linked import FULL_HEIGHT, linked_view
+from segtopo.figures.study import Study
+from segtopo.sources import catalogue
+from segtopo.ui.city import chance, downloads, no_map, peers, streets
+from segtopo.ui.shared import elements, pickers, shell, state
+from segtopo.ui.shared.linked import FULL_HEIGHT, linked_view
 
 with shell.page("City"):
     with st.sidebar:
@@ -23,21 +24,19 @@ with shell.page("City"):
         f"{city}. {words.settings_name(settings, [group])}. "
         f"Data: {source.provenance.title}. {source.provenance.source}"
     )
-    peers = picked if city in picked.names else source
-    tabs = {
-        "cities": ("Among other cities", partial(city_tabs.among_cities, city, peers, settings))
-    }
-    if peers.family not in (library.STARTER, *library.SAMPLES):
-        tabs["placed"] = ("Among the 112", partial(city_tabs.among_the_112, city, peers, settings))
+    others = picked if city in picked.names else source
+    tabs = {"cities": ("Among other cities", partial(peers.among_cities, city, others, settings))}
+    if others.family not in (catalogue.STARTER, *catalogue.SAMPLES):
+        tabs["placed"] = ("Among the 112", partial(peers.among_the_112, city, others, settings))
 
     if isinstance(data, Atlas):
-        city_tabs.no_map(city, picked)
+        no_map.no_map(data.places[data.names.index(city)], picked)
         bars = data.bars(city, settings.method, group)
         scene = atlas_scene(bars, settings.method, city, group, caption)
         selected = pickers.feature(scene.bars)
     else:
         with st.sidebar:
-            quick = settings.filtration != "level-set"
+            quick = settings.method.recipe.draws.quick
             noise = pickers.toggle(
                 "Mark bars that could be noise", "noise", quick, words.HELP["noise"]
             )
@@ -45,11 +44,11 @@ with shell.page("City"):
             study = Study.of(data, city, group, settings)
             scene = study.scene(caption, noise, progress)
         selected = pickers.feature(scene.bars, None if state.text("city") else study.headline)
-        tabs["chance"] = ("Is it more than chance?", partial(city_tabs.chance, study))
-        tabs["streets"] = ("Street map", partial(city_tabs.streets, study, selected))
+        tabs["chance"] = ("Is it more than chance?", partial(chance.chance, study))
+        tabs["streets"] = ("Street map", partial(streets.streets, study, selected))
         tabs["downloads"] = (
             "Downloads",
-            partial(city_tabs.downloads, study, source, caption, selected),
+            partial(downloads.downloads, study, source, caption, selected),
         )
 
     linked_view(

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from segtopo.ui import elements, pickers, shell
 from segtopo.ui.compare import change, methods, pair, similarity
+from segtopo.ui.shared import elements, pickers, shell
 
 with shell.page("Compare"):
     st.title("Compare settings, cities and decades")

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from segtopo.ui import data_tabs, elements, shell, upload_tab
+from segtopo.ui.data import fetch, sources, upload
+from segtopo.ui.shared import elements, shell
 
 with shell.page("Data"):
     st.title("Where the figures come from, and how to add a city")
     elements.tabs(
         {
-            "sources": ("What is here", data_tabs.sources),
-            "fetch": ("Fetch from the Census Bureau", data_tabs.census),
-            "import": ("Bring your own files", upload_tab.upload),
+            "sources": ("What is here", sources.sources),
+            "fetch": ("Fetch from the Census Bureau", fetch.census),
+            "import": ("Bring your own files", upload.upload),
         }
     )

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from segtopo.ui import elements, lessons, shell
+from segtopo.ui.learn import limits, paint, real_city, to_clusters
+from segtopo.ui.shared import elements, shell
 
 with shell.page("Learn"):
     st.title("Read a barcode in three minutes")
     elements.tabs(
         {
-            "paint": ("1 · Paint a city", lessons.paint),
-            "city": ("2 · Watch a real one", lessons.real_city),
-            "clusters": ("3 · From bars to clusters", lessons.to_clusters),
+            "paint": ("1 · Paint a city", paint.paint),
+            "city": ("2 · Watch a real one", real_city.real_city),
+            "clusters": ("3 · From bars to clusters", to_clusters.to_clusters),
         }
     )
-    lessons.limits()
+    limits.limits()

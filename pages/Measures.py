@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from segtopo.ui import elements, pickers, shell
 from segtopo.ui.measures import classes, indices, sequences
+from segtopo.ui.shared import elements, pickers, shell
 
 with shell.page("Measures"):
     st.title("Shape beside other measures")

@@ -1,8 +1,10 @@
 # The public API. The package reads this file to import each name on first use.
 
-from .atlas import Atlas as Atlas
-from .atlas_file import read_atlas as read_atlas
-from .build import build_atlas as build_atlas
+from .atlas.build import build_atlas as build_atlas
+from .atlas.model import Atlas as Atlas
+from .atlas.model import read_atlas as read_atlas
+from .base.errors import NeedsUnitsError as NeedsUnitsError
+from .base.errors import SegtopoError as SegtopoError
 from .compare.change import change as change
 from .compare.change import match_bars as match_bars
 from .compare.clustering import Clustering as Clustering
@@ -17,6 +19,7 @@ from .compare.methods import agreement_table as agreement_table
 from .compare.methods import compare_clusterings as compare_clusterings
 from .compare.methods import consensus as consensus
 from .compare.placement import place_among as place_among
+from .compare.ranking import ranking as ranking
 from .compare.similarity import similarity_map as similarity_map
 from .compare.wasserstein import wasserstein as wasserstein
 from .compare.wasserstein import wasserstein_matrix as wasserstein_matrix
@@ -26,17 +29,11 @@ from .data.dataset import Dataset as Dataset
 from .data.dataset import read_dataset as read_dataset
 from .data.importing.assemble import import_files as import_files
 from .data.importing.columns import Columns as Columns
-from .data.samples import new_york as new_york
-from .data.samples import new_york_income as new_york_income
-from .data.samples import starter_atlas as starter_atlas
-from .errors import NeedsUnitsError as NeedsUnitsError
-from .errors import SegtopoError as SegtopoError
 from .figures.report import report as report
 from .indices.classes import category_exposure as category_exposure
 from .indices.classes import cluster_categories as cluster_categories
 from .indices.classes import representation as representation
 from .indices.classes import uncover_classes as uncover_classes
-from .indices.ranking import ranking as ranking
 from .indices.table import city_indices as city_indices
 from .indices.table import index_null as index_null
 from .indices.table import local_indices as local_indices
@@ -45,10 +42,13 @@ from .sequences.clustering import cluster_sequences as cluster_sequences
 from .sequences.features import walsh_fourier as walsh_fourier
 from .sequences.reading import read_sequences as read_sequences
 from .sequences.rings import city_sequences as city_sequences
-from .settings import Settings as Settings
+from .sources.samples import new_york as new_york
+from .sources.samples import new_york_income as new_york_income
+from .sources.samples import starter_atlas as starter_atlas
 from .topology.chance import ShuffleTest as ShuffleTest
 from .topology.chance import noise_test as noise_test
 from .topology.chance import shuffle_test as shuffle_test
 from .topology.diagram import Bar as Bar
 from .topology.diagram import Diagram as Diagram
 from .topology.diagram import diagrams as diagrams
+from .topology.settings import Settings as Settings

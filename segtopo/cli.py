@@ -1,35 +1,35 @@
 """The command line's entry point."""
 
 import keyword
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from segtopo.base.errors import OutputError, SegtopoError
+from segtopo.base.version import VERSION
 from segtopo.commands.grammar import parser
-from segtopo.errors import SegtopoError
-from segtopo.version import VERSION
+from segtopo.commands.stdout import emit
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "app")
-    arguments = parser().parse_args(words)
-    if arguments.version:
-        print(VERSION)
-        return 0
-    module = arguments.command + "_" * keyword.iskeyword(arguments.command)
+    arguments = None
     try:
+        arguments = parser().parse_args(words)
+        if arguments.version:
+            emit(f"{VERSION}\n")
+            return 0
+        command = arguments.command
+        module = f"{command}_" if keyword.iskeyword(command) else command
         import_module(f"segtopo.commands.{module}").run(arguments)
-        sys.stdout.flush()
     except SegtopoError as error:
         cause, file = " ".join(str(error).split()), getattr(arguments, "data", None)
-        named = f"{file}: " if isinstance(file, str) and file not in cause else ""
-        print(f"segtopo: {named}{cause}", file=sys.stderr)
+        if isinstance(file, str) and file not in cause and not isinstance(error, OutputError):
+            cause = f"{file}: {cause}"
+        print(f"segtopo: {cause}", file=sys.stderr)
         return 1
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0

@@ -7,9 +7,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import segtopo
-from segtopo.data import invented
-from segtopo.paths import APP
-from segtopo.ui import shell
+from segtopo.base.paths import APP
+from segtopo.sources import invented
+from segtopo.ui.shared import shell
 from tests.invented import intervals
 
 TABS = {
@@ -92,7 +92,6 @@ def test_a_random_walk_of_500_changes_raises_nothing(request, monkeypatch, data)
                     tab,
                     step,
                     app.session_state["choices"],
-                    app.exception[0].stack_trace,
                 )
                 if _ == 5 or not (step := change_a_widget(app, chance)):
                     break

@@ -7,7 +7,7 @@ import pytest
 
 import segtopo
 from segtopo import Dataset, Settings
-from segtopo.paths import BUNDLED
+from segtopo.base.paths import BUNDLED
 from tests.invented import grid, several
 
 
@@ -59,12 +59,12 @@ def test_what_ships_is_small():
 @pytest.mark.parametrize("year", [2020, 2010])
 def test_the_starter_atlas_is_what_the_code_builds(real_data, year):
     dataset = segtopo.read_dataset(real_data / f"cities-{year}.parquet")
-    built = segtopo.build_atlas(dataset)
     shipped = segtopo.starter_atlas(year)
+    built = segtopo.build_atlas(dataset, map(Settings.of, shipped.methods))
     assert len(shipped.names) == 112 and "estimate" in shipped.provenance.source
     np.testing.assert_array_equal(shipped.records, built.records)
     np.testing.assert_array_equal(shipped.rings, built.rings)
     pd.testing.assert_frame_equal(shipped.indices.iloc[:, :5], built.indices.iloc[:, :5])
-    akron = segtopo.build_atlas(dataset, cities=["Akron"], chance=True)
+    akron = segtopo.build_atlas(dataset, map(Settings.of, shipped.methods), ["Akron"], chance=True)
     np.testing.assert_allclose(shipped.ratios[:1], akron.ratios)
     pd.testing.assert_frame_equal(shipped.indices[: len(akron.indices)], akron.indices)

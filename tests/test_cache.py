@@ -6,10 +6,13 @@ import sys
 from contextlib import closing
 
 import diskcache
+import pandas as pd
 import pytest
 
 import segtopo
-from segtopo import Dataset, Settings, cache
+from segtopo import Dataset, Settings
+from segtopo.base import cache
+from segtopo.base.paths import APP
 from segtopo.topology.filtration import Filtration
 from tests.invented import diagram, located, several, voronoi
 
@@ -64,13 +67,13 @@ def test_a_damaged_entry_is_recomputed_and_replaced(folder, sweeps, value):
 def test_a_damaged_database_is_started_afresh(folder):
     folder.mkdir()
     (folder / "cache.db").write_bytes(b"not a database" * 500)
-    assert cache.remembered(("key",), lambda: b"first") == b"first"
-    assert cache.remembered(("key",), lambda: b"second") == b"first"
+    assert cache.disk_cached(("key",), lambda: b"first") == b"first"
+    assert cache.disk_cached(("key",), lambda: b"second") == b"first"
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(folder):
     folder.write_text("a file stands where the folder should be")
-    assert [cache.remembered(("key",), lambda each=each: each) for each in (b"1", b"2")] == [
+    assert [cache.disk_cached(("key",), lambda each=each: each) for each in (b"1", b"2")] == [
         b"1",
         b"2",
     ]
@@ -85,26 +88,48 @@ class _MakesAFolder:
 
 
 def test_a_pickled_row_is_never_loaded(folder, tmp_path):
-    cache.remembered(("key",), lambda: b"first")
+    cache.disk_cached(("key",), lambda: b"first")
     payload = pickle.dumps(_MakesAFolder(tmp_path / "loaded"))
     execute(folder, "UPDATE Cache SET mode = ?, value = ?", diskcache.core.MODE_PICKLE, payload)
-    assert cache.remembered(("key",), lambda: b"second") == b"second"
+    assert cache.disk_cached(("key",), lambda: b"second") == b"second"
     assert not (tmp_path / "loaded").exists()
 
 
 def test_the_cache_is_bounded(folder, monkeypatch):
     monkeypatch.setattr(cache, "SIZE_LIMIT", 1_000_000)
     for number in range(300):
-        cache.remembered((number,), lambda: os.urandom(50_000))
+        cache.disk_cached((number,), lambda: os.urandom(50_000))
     assert (folder / "cache.db").stat().st_size < 2_000_000
 
 
 def test_processes_share_the_cache_safely():
     script = (
-        "from segtopo.cache import remembered\n"
+        "from segtopo.base.cache import disk_cached\n"
         "for n in range(200):\n"
-        "    assert remembered((n,), lambda: bytes([n]) * 9000) == bytes([n]) * 9000"
+        "    assert disk_cached((n,), lambda: bytes([n]) * 9000) == bytes([n]) * 9000"
     )
     workers = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(4)]
     assert [worker.wait() for worker in workers] == [0] * 4
-    assert cache.remembered((7,), lambda: b"missing") == bytes([7]) * 9000
+    assert cache.disk_cached((7,), lambda: b"missing") == bytes([7]) * 9000
+
+
+def test_with_a_warm_cache_the_first_screen_loads_no_slow_library():
+    script = (
+        "import sys\n"
+        "from streamlit.testing.v1 import AppTest\n"
+        f"assert not AppTest.from_file({str(APP / 'app.py')!r}, default_timeout=120).run().exception\n"
+        "print(*sorted({'sklearn', 'kmedoids', 'pyproj', 'numba', 'geopandas'} & set(sys.modules)))"
+    )
+    cold, warm = (
+        subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)
+    )
+    assert (cold.split(), warm.split()) == (["kmedoids", "pyproj", "sklearn"], [])
+
+
+@pytest.mark.parametrize("algorithm", ["k-medoids", "k-means", "frechet"])
+def test_a_clustering_comes_back_from_disk_whole(monkeypatch, algorithm):
+    first = segtopo.cluster(Dataset(several(7)), Settings(algorithm=algorithm), 3)
+    monkeypatch.setattr("segtopo.compare.fitting.fit", None)
+    again = segtopo.cluster(Dataset(several(7)), Settings(algorithm=algorithm), 3)
+    pd.testing.assert_frame_equal(again.table(), first.table())
+    assert [len(mean) for mean in again.fit.means] == ([4] * 3 if algorithm == "frechet" else [])

@@ -14,12 +14,14 @@ def test_a_shuffle_equals_the_diagram_of_the_shuffled_city(filtration, preset):
     frame = voronoi(2, 30)
     frame.loc[[3, 7], ["total", "black", "white"]] = [5, 5, 0]
     found = diagram(frame, filtration, preset)
-    count, total = found.terrain.counts("black")
+    count, total = found.prepared.counts("black")
     order, movable = np.arange(len(total)), total > 10
     order[movable] = np.random.default_rng(0).permutation(order[movable])
-    columns, kept = ["total", "black", "white"], found.terrain.kept
+    columns, kept = ["total", "black", "white"], found.prepared.kept
     frame.loc[kept, columns] = frame.loc[kept[order], columns].to_numpy()
-    totals = found.terrain.space.rearranged(count, total, np.array([np.arange(len(total)), order]))
+    totals = found.prepared.space.shuffled_total_persistence(
+        count, total, np.array([np.arange(len(total)), order])
+    )
     assert totals == pytest.approx(
         [found.total_persistence, diagram(frame, filtration, preset).total_persistence]
     )

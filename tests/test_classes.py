@@ -4,7 +4,7 @@ import pytest
 from scipy.cluster import hierarchy
 
 import segtopo
-from segtopo.data.samples import NEW_YORK_INCOME
+from segtopo.sources.samples import NEW_YORK_INCOME
 
 WORKED = pd.DataFrame([(10, 0, 23), (0, 10, 8)])
 

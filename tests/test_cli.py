@@ -124,3 +124,20 @@ def test_no_kernel_is_compiled_twice(data, tmp_path):
         }
         printed = subprocess.check_output(command, env=environment, text=True)
     assert "data loaded" in printed and "data saved" not in printed
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("command", ["--help", "distances"])
+def test_a_disk_that_fills_under_standard_output_gives_one_line(tmp_path, command, unbuffered):
+    resource = pytest.importorskip("resource")
+    with (tmp_path / "out").open("wb") as out:
+        done = subprocess.run(
+            [sys.executable, "-B", "-m", "segtopo", command],
+            stdout=out,
+            stderr=subprocess.PIPE,
+            text=True,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
+        )
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert done.stderr.endswith("segtopo: standard output cannot be written: File too large\n")

@@ -1,4 +1,5 @@
 import itertools
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,8 @@ import segtopo
 from segtopo import Dataset, SegtopoError, Settings
 from segtopo.compare.agreement import adjusted_rand_index, matching
 from segtopo.compare.medoids import k_medoids
-from segtopo.data.selection import select_cities
+from segtopo.data import selection
+from segtopo.data.place import Place
 from tests import oracles
 from tests.invented import grid, several
 
@@ -45,13 +47,17 @@ def test_comparable_clusters_are_balanced_and_not_about_size(filtration):
     assert found.profile.explained_log_population <= 0.20
 
 
-@pytest.mark.parametrize("filtration", ["level-set", "graph"])
+@pytest.mark.parametrize(
+    "filtration",
+    [
+        pytest.param("cubical", marks=pytest.mark.xfail(reason="it lies at 0.75 itself")),
+        "level-set",
+        "graph",
+    ],
+)
 def test_comparable_clusters_outlast_refits(filtration):
-    """Cubical lies at 0.75 itself, so a sample of refits falls on either side; see the methods page."""
-    assert (
-        segtopo.cluster(segtopo.starter_atlas(), Settings(filtration)).stability(300).mean_ari
-        >= 0.75
-    )
+    found = segtopo.cluster(segtopo.starter_atlas(), Settings(filtration))
+    assert found.stability(300).mean_ari >= 0.75
 
 
 def test_clusters_are_numbered_by_size_whatever_the_order_of_rows_or_groups():
@@ -123,7 +129,10 @@ def test_firmness_follows_the_silhouette(national):
 
 def test_cities_are_chosen_by_area_size_and_name():
     population = pd.Series({"Akron, OH": 2e5, "Austin, TX": 9e5, "Chicago, IL": 3e6, "Paris": 2e6})
-    assert select_cities(population, ["Midwest"]) == ["Akron, OH", "Chicago, IL"]
-    assert select_cities(population, ["TX", "IL"], "largest") == ["Chicago, IL"]
-    assert select_cities(population, names=["Paris"]) == ["Paris"]
-    assert select_cities(population, ["OH"], names=["Paris"]) == ["Akron, OH", "Paris"]
+    select_cities = partial(
+        selection.select_cities, population, list(map(Place.named, population.index))
+    )
+    assert select_cities(["Midwest"]) == ["Akron, OH", "Chicago, IL"]
+    assert select_cities(["TX", "IL"], "largest") == ["Chicago, IL"]
+    assert select_cities(names=["Paris"]) == ["Paris"]
+    assert select_cities(["OH"], names=["Paris"]) == ["Akron, OH", "Paris"]

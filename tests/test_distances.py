@@ -16,10 +16,12 @@ from sklearn import cluster, datasets, manifold, metrics, neighbors
 import segtopo
 from segtopo import SegtopoError, Settings
 from segtopo.compare import embedding, means
+from segtopo.compare.distances import distances_to
 from segtopo.compare.frechet import diagram_k_means
 from segtopo.compare.wasserstein import matched_pairs
-from segtopo.settings import ALGORITHMS, MEASURES
 from segtopo.topology.graph import GraphSpace
+from segtopo.topology.settings import ALGORITHMS, MEASURES
+from tests.invented import several
 
 
 def random_diagram(random, most=25):
@@ -254,3 +256,56 @@ def test_the_authors_correlations_distances_and_outliers(
     )
     outliers = set(total.index[segtopo.outlier_factors(matrix) >= 2])
     assert outliers == {"New York", "Los Angeles", "Chicago", "Houston", "Dallas", *more_outliers}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_bottleneck_matching_uses_each_bar_once_and_gives_gudhis_distance(seed):
+    random = np.random.default_rng(seed)
+    first, second = random_diagram(random), random_diagram(random)
+    pairs = segtopo.match_bars(
+        *(pd.DataFrame(each, columns=["birth", "death"]).assign(dim=0) for each in (first, second)),
+        math.inf,
+    )
+    assert pairs.attrs["distance"] == pytest.approx(
+        gudhi.bottleneck_distance(first, second, e=0), abs=1e-9
+    )
+    for side, points in (("first", first), ("second", second)):
+        assert sorted(pairs[side][pairs[side] >= 0]) == list(range(len(points)))
+
+
+@pytest.mark.parametrize("p", [0, 0.5, 400, math.nan])
+def test_an_exponent_that_would_give_a_wrong_distance_is_refused(p):
+    with pytest.raises(SegtopoError, match="p must be from 1 to 8"):
+        segtopo.wasserstein([(0, 40)], [(0, 90)], p)
+
+
+@pytest.mark.parametrize("noise", [0, 1e-14])
+def test_equal_items_change_nobodys_outlier_factor(noise):
+    random = np.random.default_rng(0)
+    points = random.normal(size=(30, 2))
+    tied = np.vstack([points, points[0] + noise * random.normal(size=(25, 2))])
+    alone, with_ties = (segtopo.outlier_factors(squareform(pdist(each))) for each in (points, tied))
+    np.testing.assert_allclose(with_ties, [*alone, *[alone[0]] * 25])
+
+
+def test_where_many_cities_tie_the_largest_are_the_outliers():
+    settings = Settings("level-set", groups=["black"], measure="wasserstein")
+    table = segtopo.similarity_map(segtopo.cluster(segtopo.starter_atlas(), settings))
+    assert set(table["outlier_factor"].nlargest(2).index) == {"Houston, TX", "New York, NY"}
+    assert table["outlier_factor"].max() < 10 and table["outlier"].mean() < 0.25
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_chosen_cities_cluster_and_are_placed_alike_from_a_dataset_and_from_its_atlas(measure):
+    dataset, settings = segtopo.Dataset(several(9)), Settings(measure=measure)
+    atlas, chosen = segtopo.build_atlas(dataset, [settings]), dataset.names[2:7]
+    pd.testing.assert_frame_equal(
+        *(segtopo.cluster(data, settings, 2, chosen).table() for data in (dataset, atlas))
+    )
+    # A city of the reference, placed among it, keeps its own distances.
+    one = segtopo.build_atlas(dataset, [settings], chosen[:1])
+    np.testing.assert_allclose(
+        distances_to(atlas, one, settings)[0],
+        segtopo.city_distances(atlas, settings).iloc[2],
+        atol=1e-6,
+    )

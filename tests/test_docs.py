@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 import requests
 
+from segtopo.base.paths import APP
 from segtopo.commands.grammar import COMMANDS
-from segtopo.paths import APP
 from tests import bureau as mock
 from tests.browser.driver import serving
 from tests.invented import days

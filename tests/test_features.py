@@ -13,7 +13,7 @@ from segtopo.figures import city_exports
 from segtopo.figures.city_plan import Plan, first_view
 from segtopo.figures.scene import city_scene
 from segtopo.figures.sentences import explain
-from segtopo.topology.features import features, headline, holders
+from segtopo.places.enclaves import headline, holders
 from tests import oracles
 from tests.invented import METHODS, diagram, grid, only_city, units, voronoi
 
@@ -81,13 +81,15 @@ def inside(values, bar, part):
 def test_cores_and_reaches_of_units_equal_a_flood_fill(cities_2020, filtration, preset):
     for city in cities_2020.cities(TEN):
         found = segtopo.diagrams(city, Settings(filtration, preset))["black"]
-        kept = found.terrain.kept
+        kept = found.prepared.kept
         ids, values = (
             city.geoids[kept].tolist(),
             np.append(entry_values(city, "black", filtration, preset)[kept], np.inf),
         )
         edges = [
-            pairs_of(each) for each in (found.filtration.joins, found.filtration.escapes) if each
+            pairs_of(each)
+            for each in (found.filtration.adjacency, found.filtration.complement_adjacency)
+            if each
         ]
         for bar in list(found)[:: 1 + len(found) // 60]:
             start = ids.index(bar.death_unit if bar.dim else bar.birth_unit)
@@ -126,7 +128,7 @@ def test_level_set_cores_and_reaches_equal_a_flood_fill_of_pixels(cities_2020, p
     links = [triangles, triangles] if preset == "paper" else [None, np.ones((3, 3))]
     for city in cities_2020.cities(["Chicago", "Milwaukee", "Boston", "Atlanta", "Denver"]):
         for group, found in segtopo.diagrams(city, Settings("level-set", preset)).items():
-            kept, labels = found.terrain.kept, found.terrain.space.raster.labels
+            kept, labels = found.prepared.kept, found.prepared.space.raster.labels
             majority = (city.share(group) >= 0.5)[kept]
             distance = oracles.distance_to(np.append(majority, False)[labels])[::stride, ::stride]
             height = np.ceil(2 * distance) / 2 if preset == "paper" else distance / 10
@@ -137,7 +139,7 @@ def test_level_set_cores_and_reaches_equal_a_flood_fill_of_pixels(cities_2020, p
                 )
             )
             for bar, record in zip(found, found.records, strict=True):
-                start = found.filtration.places(
+                start = found.filtration.positions(
                     np.array([record["death_cell" if bar.dim else "birth_cell"]])
                 )
                 for part in ("core", "reach"):
@@ -149,7 +151,7 @@ def test_level_set_cores_and_reaches_equal_a_flood_fill_of_pixels(cities_2020, p
 
 def test_an_enclave_is_explained_in_shares_and_people():
     found = diagram(grid([[95, 20, 60, 70, 5]]))
-    lasting, second = features(found)
+    lasting, second = list(found)
     assert explain(found, second) == (
         "These 2 units, home to 200 people, are 65% Black. Any route to an area with a higher "
         "peak crosses a unit that is at most 20% Black. The whole city is 50% Black."
@@ -161,14 +163,14 @@ def test_an_enclave_is_explained_in_shares_and_people():
 @pytest.mark.parametrize("filtration", ["cubical", "graph"])
 def test_the_bound_on_a_route_is_rounded_up(filtration):
     found = diagram(grid([[950, 204, 700]], total=1000), filtration)
-    assert "at most 21% Black" in explain(found, features(found)[1])
+    assert "at most 21% Black" in explain(found, list(found)[1])
 
 
 def test_a_hole_is_explained():
     found = diagram(grid(RING))
     assert (
         "each at least 70% Black, surrounds the area, and inside the share falls to 20%"
-        in explain(found, features(found)[1])
+        in explain(found, list(found)[1])
     )
 
 
@@ -181,17 +183,17 @@ def test_level_set_bars_are_explained_in_kilometres(preset):
         "level-set",
         preset,
     )
-    gap = float(explain(found, features(found)[1]).split("gap of about ")[1].split(" km")[0])
+    gap = float(explain(found, list(found)[1]).split("gap of about ")[1].split(" km")[0])
     assert gap == pytest.approx(2, abs=0.21)
 
 
 def test_a_unit_belongs_first_to_the_smallest_core_that_holds_it():
-    found = features(diagram(grid([[95, 90, 60, 80, 5]])))
+    found = list(diagram(grid([[95, 90, 60, 80, 5]])))
     assert holders(found, 5) == [[0], [0], [0], [1, 0], [0]]
 
 
 def test_the_headline_is_the_long_bar_that_holds_most_of_the_group():
-    assert headline(features(diagram(grid([[99, 0, 90, 90, 90, 0, *[30] * 12]])))) == 1
+    assert headline(list(diagram(grid([[99, 0, 90, 90, 90, 0, *[30] * 12]])))) == 1
 
 
 def test_a_tract_far_out_to_sea_leaves_the_first_view():
@@ -205,15 +207,15 @@ def test_a_tract_far_out_to_sea_leaves_the_first_view():
 @pytest.mark.parametrize("black", [RING, [[60]], [[0, 0]]], ids=["ring", "one unit", "absent"])
 def test_every_city_has_a_scene_and_downloads(filtration, preset, black):
     found = diagram(grid(black), filtration, preset)
-    scene = json.loads(city_scene(found, features(found), Plan(found.city)).text)
-    assert len(scene["bars"]) == len(found) == len(city_exports.cores(found, features(found)))
+    scene = json.loads(city_scene(found, list(found), Plan(found.city)).text)
+    assert len(scene["bars"]) == len(found) == len(city_exports.cores(found, list(found)))
     assert len(found) or "no bars" in scene["hint"]
-    assert "leaflet" in city_exports.web_map(found, features(found), "")
+    assert "leaflet" in city_exports.web_map(found, list(found), "")
 
 
 def test_the_counts_under_the_threshold_are_betti_numbers():
     found = diagram(grid(RING))
-    thresholds = json.loads(city_scene(found, features(found), Plan(found.city)).text)["thresholds"]
+    thresholds = json.loads(city_scene(found, list(found), Plan(found.city)).text)["thresholds"]
     assert [thresholds[step] for step in (9, 10, 30, 80)] == [
         "At least 91% Black: 0 enclaves, 0 holes",
         "At least 90% Black: 1 enclave, 0 holes",

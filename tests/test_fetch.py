@@ -10,11 +10,11 @@ import pytest
 
 import segtopo
 from segtopo import SegtopoError
-from segtopo.data import library
 from segtopo.data.census import download, places
 from segtopo.data.census.fetch import outline_path, pl_path
-from segtopo.data.census.pl_file import read_pl
+from segtopo.data.importing.pl_file import read_pl
 from segtopo.data.membership import belonging
+from segtopo.sources import catalogue
 from tests import bureau as mock
 
 COLUMNS = ["geoid", "total", "white", "black", "asian", "hispanic"]
@@ -115,7 +115,7 @@ def test_a_doubtful_name_lists_candidates_before_any_large_download(server, quer
 )
 def test_awkward_cities_resolve_to_their_census_places(query, listed, code):
     place = places.resolve(query, pd.DataFrame({"code": [code], "name": [listed], "kind": [""]}))
-    assert (place.codes, place.state.fips) == ((code,), code[:2])
+    assert (place.codes, place.states[0].fips) == ((code,), code[:2])
 
 
 def test_the_membership_rule_gives_the_known_tracts_of_ohios_cities(real_data, cities_2020):
@@ -223,18 +223,18 @@ def test_a_killed_fetch_leaves_earlier_output_and_goes_on_where_it_stopped(serve
 def test_fetched_cities_gather_in_the_data_folder(server):
     segtopo.fetch(["Louisville"])
     segtopo.fetch(["st matthews ky"])
-    (source,) = library.saved()[0]
+    (source,) = catalogue.saved()[0]
     assert source.names == ("Louisville, KY", "St. Matthews, KY")
-    starter = library.national(2020)
+    starter = catalogue.national(2020)
     assert not starter.has_units
-    assert library.home_of("Louisville, KY", starter, library.sources()) == source
+    assert catalogue.home_of("Louisville, KY", starter, catalogue.sources()) == source
 
 
 def test_the_112_once_fetched_replace_the_estimates(run, server, real_data, cities_2020):
     """The mock is filled from the real tracts and limits of every state."""
     limits = gpd.read_parquet(real_data / "places.parquet").rename(columns={"place_geoid": "geoid"})
     frame = cities_2020.frame
-    for state in {place.state for place in places.atlas_places().values()}:
+    for state in {place.states[0] for place in places.atlas_places().values()}:
         tracts = frame[frame["geoid"].str.startswith(state.fips)].drop_duplicates("geoid")
         own = limits[limits["geoid"].str.startswith(state.fips)].assign(
             NAME=lambda each: each["city"].str[:-4], LSAD="city"
@@ -246,7 +246,7 @@ def test_the_112_once_fetched_replace_the_estimates(run, server, real_data, citi
     assert code == 0, messages
     totals = pd.read_csv(io.StringIO(printed)).set_index("city")["total"]
     assert (totals == cities_2020.population).mean() > 0.95
-    source = library.national(2020)
+    source = catalogue.national(2020)
     assert source.has_units and "exact" in source.provenance.title and len(source.load()) == 112
     assert (
         run("cluster", "--filtration", "level-set", "--preset", "paper", "--majority", 40)[1].count(

@@ -100,7 +100,7 @@ def test_comparable_graph_equals_gudhi_with_a_spanning_tree_of_bridges(seed):
             ([a, b] for a in reached for b in range(len(city)) if b not in reached),
             key=lambda pair: gaps[tuple(pair)],
         ))  # fmt: skip
-    found = diagram(frame, "graph").terrain.space.edges
+    found = diagram(frame, "graph").prepared.space.edges
     found = np.unique(np.sort(found), axis=0)
     # Gaps tie where two units share the nearest corner, so compare lengths, then bars on ours.
     assert np.sort(gaps[*found.T]) == pytest.approx(
@@ -231,7 +231,7 @@ def test_in_a_tie_the_more_populous_survives_then_the_lower_id(filtration, total
 def test_boxes_that_share_no_vertex_are_neighbours_and_corners_are_not(crs, size, turned):
     boxes = np.array([(0, 0, 1, 3), (1, 1, 2, 2), (2, 2, 3, 3)]) * size
     frame = units(shapely.box(*boxes[:, [1, 0, 3, 2] if turned else [0, 1, 2, 3]].T), [90, 50, 70])
-    assert diagram(frame.to_crs(crs), "graph", "paper").terrain.space.edges.tolist() == [[0, 1]]
+    assert diagram(frame.to_crs(crs), "graph", "paper").prepared.space.edges.tolist() == [[0, 1]]
 
 
 def test_corners_connect_under_cubical_but_not_under_graph():

@@ -58,3 +58,14 @@ def test_distances_are_euclidean_between_joined_images(filtration, preset, scale
     expected = squareform(pdist([vector(city) for city in dataset.values()]))
     found = vector_distances(segtopo.build_atlas(dataset, [settings]), settings)
     np.testing.assert_allclose(found, expected, atol=1e-6)
+
+
+def test_an_endless_bar_ends_at_the_cap_and_a_blank_one_is_refused():
+    method = Settings().method
+    np.testing.assert_allclose(
+        segtopo.persistence_image([(10, np.inf)], method),
+        persim_image(np.array([(10.0, 100)]), "cubical", "comparable"),
+        atol=1e-12,
+    )
+    with pytest.raises(segtopo.SegtopoError, match="finite birth"):
+        segtopo.persistence_image([(np.nan, 5)], method)

@@ -13,10 +13,10 @@ import shapely
 
 import segtopo
 from segtopo import Columns, SegtopoError
-from segtopo.data import library, limits
+from segtopo.data import limits
 from segtopo.data.ids import with_lost_zeros
 from segtopo.data.importing.uploads import InputFile
-from segtopo.ui.visitor import is_private
+from segtopo.sources import catalogue
 from tests import bureau as mock
 from tests.invented import grid
 
@@ -258,7 +258,7 @@ def test_an_import_goes_to_the_data_folder_and_replaces_nothing(run, tmp_path, m
         "a-2.parquet",
         "a.parquet",
     ]
-    assert len({source.family for source in library.sources() if source.names == ("../a",)}) == 2
+    assert len({source.family for source in catalogue.sources() if source.names == ("../a",)}) == 2
 
 
 @pytest.mark.parametrize("command", ["import", "build"])
@@ -338,18 +338,3 @@ def test_a_member_named_to_escape_its_archive_is_only_read(tmp_path, monkeypatch
 def test_a_group_cannot_take_a_reserved_name():
     with pytest.raises(SegtopoError, match="cannot be named city"):
         with_table(CLEAN, columns=Columns(groups={"city": "black"}))
-
-
-@pytest.mark.parametrize(
-    ("address", "headers", "private"),
-    [
-        ("127.0.0.1", {"Host": "localhost:8501"}, True),
-        ("::1", {"Host": "[::1]:8501"}, True),
-        ("0.0.0.0", {"Host": "localhost:8501"}, False),
-        (None, {"Host": "localhost:8501"}, False),
-        ("127.0.0.1", {"Host": "maps.example.org"}, False),
-        ("127.0.0.1", {"Host": "127.0.0.1:8501", "X-Forwarded-For": "203.0.113.9"}, False),
-    ],
-)
-def test_only_a_server_for_this_machine_alone_is_private(address, headers, private):
-    assert is_private(address, headers) == private

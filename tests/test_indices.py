@@ -113,3 +113,26 @@ def test_the_ranking_is_the_same_from_tracts_and_from_the_atlas(cities_2020):
     from_atlas = segtopo.ranking(segtopo.starter_atlas(), "black")
     pd.testing.assert_frame_equal(segtopo.ranking(cities_2020, "black"), from_atlas)
     assert from_atlas.index[0] == "Chicago, IL" and from_atlas["shuffle_ratio"].notna().all()
+
+
+def test_groups_that_overlap_have_no_joint_index(run, tmp_path):
+    frame = grid([[90, 10, 50]]).assign(renters=[80, 20, 30])
+    city, groups = only_city(frame), ["white", "black", "renters"]
+    found = segtopo.city_indices(city, groups, draws=19)
+    assert (found["value"].isna() == (found["group"] == "")).all()
+    local = segtopo.local_indices(city, groups)
+    assert (local["value"].isna() == (local["index"] != "location_quotient")).all()
+    # Two of three units have an entropy of 0.469 bits and one of 1, as the city has.
+    assert values(city)["theil", "", ""] == pytest.approx(100 * (1 - (2 * 0.469 + 1) / 3), abs=0.01)
+    frame.to_parquet(tmp_path / "data")
+    assert (
+        "The groups overlap in Testville"
+        in run("indices", tmp_path / "data", "--groups", ",".join(groups))[2]
+    )
+
+
+@pytest.mark.parametrize("black", [[50, 50, 50, 51], [100, 0, 99, 0], [0, 1, 0, 0]])
+def test_an_interval_stays_inside_the_range_of_its_index(black):
+    found = segtopo.city_indices(only_city(grid([black])), draws=99).query("index != 'moran'")
+    assert (found["low"] >= 0).all() and (found["high"] <= 100).all()
+    assert found["value"].between(found["low"] - 1e-9, found["high"] + 1e-9).all()

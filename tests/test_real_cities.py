@@ -38,7 +38,7 @@ def test_expected_values(cities_2020, name):
     tracts, edges, bars, total, longest, dissimilarity, isolation = EXPECTED[name]
     city = cities_2020[name]
     found = segtopo.diagrams(city, Settings("graph", "paper"))["black"]
-    assert (len(city), len(found.terrain.space.edges), len(found)) == (tracts, edges, bars)
+    assert (len(city), len(found.prepared.space.edges), len(found)) == (tracts, edges, bars)
     assert found.total_persistence == pytest.approx(total, abs=5e-5)
     np.testing.assert_allclose(found.points(0)[: len(longest)], longest, atol=5e-5)
     indices = segtopo.city_indices(city).set_index(["index", "group", "other_group"])["value"]
@@ -49,8 +49,8 @@ def test_expected_values(cities_2020, name):
 def test_chicagos_longest_black_bar_has_its_known_core_and_reach(cities_2020):
     city = cities_2020["Chicago, IL"]
     found = segtopo.diagrams(city, Settings("graph"))["black"]
-    core = found.core(0)
-    assert (len(core), len(found.reach(0))) == (199, np.count_nonzero(city.count("black")))
+    core = found[0].core_positions
+    assert (len(core), len(found[0].reach)) == (199, np.count_nonzero(city.count("black")))
     assert city.count("black")[core].sum() / city.total[core].sum() == pytest.approx(0.87, abs=5e-3)
 
 

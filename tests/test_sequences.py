@@ -8,9 +8,9 @@ from scipy.linalg import hadamard
 from sklearn import cluster, metrics
 
 import segtopo
+from segtopo.indices.rings import ring_groups
 from segtopo.sequences.clustering import order_agreements
 from segtopo.sequences.features import sequence_features, sublevel_points
-from segtopo.sequences.rings import ring_groups
 from tests.invented import days, grid, only_city
 
 STATES = ["home", "travel", "out"]

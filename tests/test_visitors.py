@@ -1,5 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from segtopo.base.paths import APP
+from segtopo.ui.shared.visitor import is_local
 from tests import crowd
 from tests.browser.driver import serving
 
@@ -8,3 +14,35 @@ def test_twenty_visitors_at_once_see_only_their_own_choices_and_uploads():
     with serving() as address, ThreadPoolExecutor(20) as pool:
         walks = [pool.submit(crowd.wander, address, number) for number in range(20)]
         assert [walk.result() for walk in walks] == [None] * 20
+
+
+LOCAL = {"Host": "localhost:8501", "Origin": "http://localhost:8501"}
+
+
+@pytest.mark.parametrize(
+    ("address", "headers", "local"),
+    [
+        ("127.0.0.1", LOCAL, True),
+        ("::1", {"Host": "[::1]:8501", "Origin": "http://[::1]:8501"}, True),
+        ("0.0.0.0", LOCAL, False),
+        (None, LOCAL, False),
+        ("127.0.0.1", {}, False),
+        ("127.0.0.1", {"Host": "localhost:8501"}, False),
+        ("127.0.0.1", {"Origin": "http://localhost:8501"}, False),
+        ("127.0.0.1", LOCAL | {"Origin": "https://maps.example.org"}, False),
+        ("127.0.0.1", LOCAL | {"Origin": "http://localhost:3000"}, False),
+        ("127.0.0.1", LOCAL | {"Origin": "http://["}, False),
+        ("127.0.0.1", {"Host": "maps.example.org", "Origin": "https://maps.example.org"}, False),
+        ("127.0.0.1", LOCAL | {"X-Forwarded-For": "203.0.113.9"}, False),
+        ("127.0.0.1", LOCAL | {"X-Forwarded-Proto": "https"}, False),
+    ],
+)
+def test_a_visitor_is_local_only_if_everything_says_so(address, headers, local):
+    assert is_local(address, headers) == local
+
+
+def test_no_traceback_is_shown_even_if_the_host_asks_for_them(monkeypatch):
+    st.set_option("client.showErrorDetails", "full")
+    monkeypatch.setattr("segtopo.ui.shared.pickers.source", lambda: {}["secret"])
+    (shown,) = AppTest.from_file(APP / "app.py", default_timeout=120).run().exception
+    assert "secret" not in shown.message and not shown.stack_trace

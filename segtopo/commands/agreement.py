@@ -1,10 +1,10 @@
 from argparse import Namespace
 
+from segtopo.base.progress import tracked
 from segtopo.commands.shared import data_of, print_table, progress_bar
 from segtopo.compare.clustering import cluster
 from segtopo.compare.methods import agreement_table, papers_settings
 from segtopo.figures import words
-from segtopo.progress import tracked
 
 
 def run(arguments: Namespace) -> None:

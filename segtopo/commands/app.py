@@ -4,13 +4,13 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from segtopo.errors import SegtopoError
-from segtopo.paths import ALLOW_WRITES_VARIABLE, APP, DATA_FILES_VARIABLE
+from segtopo.base.errors import SegtopoError
+from segtopo.base.paths import ALLOW_WRITES_VARIABLE, APP, DATA_FILES_VARIABLE
 
 
 def run(arguments: Namespace) -> None:
     if arguments.data:
-        from segtopo.data.samples import read_data
+        from segtopo.sources.samples import read_data
 
         # A bad file is reported here, in one line, and not later in the browser.
         for file in arguments.data:
@@ -39,8 +39,8 @@ def run(arguments: Namespace) -> None:
 def _prepare_first_screen() -> None:
     """Do the home page's work while the browser is still starting."""
     from segtopo.compare.clustering import cluster
-    from segtopo.data import library
+    from segtopo.sources import catalogue
 
     with suppress(SegtopoError):
-        if not (source := library.sources()[0]).has_units:
+        if not (source := catalogue.sources()[0]).has_units:
             cluster(source.load())

@@ -1,8 +1,9 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from segtopo.build import EVERY_METHOD, build_atlas
+from segtopo.atlas.build import build_atlas
 from segtopo.commands.shared import dataset_of, progress_bar, protect, settings_of, tell
+from segtopo.topology.settings import every_method
 
 # Below this many units, starting the workers takes longer than the work.
 _WORTH_SHARING = 5_000
@@ -13,7 +14,7 @@ def run(arguments: Namespace) -> None:
     majority, dataset = settings_of(arguments).majority, dataset_of(arguments)
     wanted = [
         replace(each, majority=majority)
-        for each in EVERY_METHOD
+        for each in every_method()
         if arguments.filtration in (None, each.filtration)
         and arguments.preset in (None, each.preset)
     ]

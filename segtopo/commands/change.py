@@ -1,11 +1,11 @@
 from argparse import Namespace
 
+from segtopo.base.errors import SegtopoError
 from segtopo.commands.shared import print_table, progress_bar, settings_of, tell
 from segtopo.compare.change import change
-from segtopo.data import library
-from segtopo.data.samples import read_data
-from segtopo.errors import SegtopoError
-from segtopo.settings import ATLAS_YEARS
+from segtopo.data.years import YEARS
+from segtopo.sources import catalogue
+from segtopo.sources.samples import read_data
 
 
 def run(arguments: Namespace) -> None:
@@ -14,7 +14,7 @@ def run(arguments: Namespace) -> None:
     before, after = (
         map(read_data, arguments.files)
         if arguments.files
-        else (library.national(year).load() for year in sorted(ATLAS_YEARS))
+        else (catalogue.national(year).load() for year in sorted(YEARS))
     )
     tell([f"From “{before.provenance.title}” to “{after.provenance.title}”."])
     with progress_bar("Cities") as progress:

@@ -1,7 +1,7 @@
 from argparse import Namespace
 
+from segtopo.base.errors import SegtopoError
 from segtopo.commands.shared import dataset_of, print_table, protect, settings_of
-from segtopo.errors import SegtopoError
 from segtopo.indices.classes import class_table, named_classes, uncover_classes
 
 

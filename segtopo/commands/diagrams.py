@@ -2,8 +2,8 @@ from argparse import Namespace
 
 import pandas as pd
 
+from segtopo.base.progress import tracked
 from segtopo.commands.shared import dataset_of, print_table, progress_bar, settings_of
-from segtopo.progress import tracked
 from segtopo.topology.chance import noise_test
 from segtopo.topology.diagram import diagrams
 

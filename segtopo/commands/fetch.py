@@ -1,15 +1,14 @@
 from argparse import Namespace
 from contextlib import ExitStack
 
+from segtopo.base.progress import Progress
 from segtopo.commands.shared import progress_bar, protect, report
 from segtopo.data import store
 from segtopo.data.census.fetch import fetch
-from segtopo.progress import Progress
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.out:
-        protect(arguments.out, [])
+    protect(arguments.out, [])
     what = arguments.year, arguments.level, arguments.rule
     with progress_bar("States") as progress, ExitStack() as current:
 

@@ -3,12 +3,17 @@
 import argparse
 from typing import Any, NoReturn
 
-from segtopo import settings
+from segtopo.commands.stdout import emit
+from segtopo.data import groups, units, years
+from segtopo.topology import methods, settings
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+    def print_help(self, file: object = None) -> None:
+        emit(self.format_help())
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -16,7 +21,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _groups(text: str) -> tuple[str, ...]:
-    return settings.GROUP_SHORTCUTS.get(text, _names(text))
+    return groups.GROUP_SHORTCUTS.get(text, _names(text))
 
 
 def _whole(text: str) -> int:
@@ -42,9 +47,7 @@ def _column(name: str, holds: str) -> Option:
 
 _CITY = _option("--city", "only this city; may be repeated", action="append", metavar="NAME")
 _DATASET = [_option("data", "a dataset (GeoParquet)", metavar="DATA"), _CITY]
-_YEAR = _option(
-    "--year", "of the 112 cities (default: 2020)", type=int, choices=settings.ATLAS_YEARS
-)
+_YEAR = _option("--year", "of the 112 cities (default: 2020)", type=int, choices=years.YEARS)
 _ANY_DATA = [_option("data", "default: the 112 cities", metavar="DATA|ATLAS", nargs="?"), _YEAR]
 _GROUPS = _option(
     "--groups",
@@ -54,12 +57,12 @@ _GROUPS = _option(
 )
 _METHOD = [
     _option(
-        "--filtration", "how shape is measured (default: cubical)", choices=settings.FILTRATIONS
+        "--filtration", "how shape is measured (default: cubical)", choices=methods.FILTRATIONS
     ),
     _option(
         "--preset",
         "paper follows the published recipes (default: comparable)",
-        choices=settings.PRESETS,
+        choices=methods.PRESETS,
     ),
     _option(
         "--majority", "where a level-set front starts (default: 50)", type=int, metavar="PERCENT"
@@ -93,7 +96,7 @@ _NEW_DATASET = [
         "--rule",
         "a unit is in the city if 5%% of it is inside or it covers 2%% of the city (share, the "
         "default), or if it meets the city at all",
-        choices=settings.RULES,
+        choices=units.RULES,
         default="share",
     ),
     _option("--out", "default: your data folder, which the app reads", metavar="DATA"),
@@ -255,10 +258,10 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
                 "--year",
                 "default: 2020",
                 type=int,
-                choices=settings.ATLAS_YEARS,
-                default=settings.DEFAULT_YEAR,
+                choices=years.YEARS,
+                default=years.DEFAULT_YEAR,
             ),
-            _option("--level", "default: tract", choices=settings.LEVELS, default="tract"),
+            _option("--level", "default: tract", choices=units.LEVELS, default="tract"),
             _option("--mirror", "an address, or a folder of files, to use in place of the Bureau"),
             *_NEW_DATASET,
         ],

@@ -7,8 +7,7 @@ from segtopo.data.importing.columns import Columns
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.out:
-        protect(arguments.out, [arguments.shapes, arguments.counts, arguments.boundary])
+    protect(arguments.out, [arguments.shapes, arguments.counts, arguments.boundary])
     named = (each.rpartition("=") for each in arguments.group)
     groups = {name or column: column for name, _, column in named}
     dataset = import_files(

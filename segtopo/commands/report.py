@@ -1,10 +1,10 @@
-import sys
 from argparse import Namespace
 
+from segtopo.base.output import replacing
 from segtopo.commands.shared import data_of, progress_bar, protect, settings_of, tell
+from segtopo.commands.stdout import emit
 from segtopo.compare.clustering import cluster
 from segtopo.figures.report import report
-from segtopo.output import replacing
 
 
 def run(arguments: Namespace) -> None:
@@ -14,10 +14,10 @@ def run(arguments: Namespace) -> None:
         clustering = cluster(
             data_of(arguments), settings_of(arguments), arguments.k, arguments.city, progress
         )
-        page = report(clustering).encode()
+        page = report(clustering)
     if not arguments.out:
-        sys.stdout.buffer.write(page)
+        emit(page)
         return
     with replacing(arguments.out) as scratch:
-        scratch.write_bytes(page)
+        scratch.write_bytes(page.encode())
     tell([f"Wrote {arguments.out}"])

@@ -28,6 +28,8 @@ def run(arguments: Namespace) -> None:
         return
     table = found.labels.reset_index()
     if sequences.covariate is not None:
-        table = table.join(sequences.covariate, rsuffix="_covariate")
+        table = table.merge(
+            sequences.covariate, left_index=True, right_index=True, suffixes=("", "_covariate")
+        )
         tell(["Each cluster's share:", found.shares().round(3).to_string()])
     print_table(table)

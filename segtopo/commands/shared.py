@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from tqdm import tqdm
 
-from segtopo.atlas import Atlas
-from segtopo.data import library
-from segtopo.data.samples import read_data
-from segtopo.errors import SegtopoError
-from segtopo.output import to_csv
-from segtopo.progress import Progress
-from segtopo.settings import DEFAULT_YEAR, Settings
+from segtopo.atlas.model import Atlas
+from segtopo.base.errors import SegtopoError
+from segtopo.base.output import check_writable, to_csv
+from segtopo.base.progress import Progress
+from segtopo.commands.stdout import emit
+from segtopo.data import store
+from segtopo.data.years import DEFAULT_YEAR
+from segtopo.sources import catalogue
+from segtopo.sources.samples import read_data
+from segtopo.topology.settings import Settings
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -39,7 +42,7 @@ def dataset_of(arguments: Namespace) -> "Dataset":
 def data_of(arguments: Namespace) -> "Dataset | Atlas":
     """The named dataset or atlas, or else the default atlas of `--year`."""
     if arguments.data is None:
-        return library.national(arguments.year or DEFAULT_YEAR).load()
+        return catalogue.national(arguments.year or DEFAULT_YEAR).load()
     if arguments.year:
         raise SegtopoError("--year chooses a default atlas, so it cannot go with a file")
     data = read_data(arguments.data)
@@ -52,12 +55,19 @@ def tell(notes: Iterable[str]) -> None:
         print(note, file=sys.stderr)
 
 
-def protect(out: str, inputs: Iterable[str | None]) -> None:
-    """Refuse, before any work, an output that would replace an input or cannot be written."""
+def protect(out: str | None, inputs: Iterable[str | None]) -> None:
+    """Refuse, before any work, an output that would replace an input or cannot be written.
+
+    With no `out`, the output goes to the data folder.
+    """
+    if out is None:
+        store.check_writable()
+        return
     if any(each and Path(each).resolve() == Path(out).resolve() for each in inputs):
         raise SegtopoError(f"{out}: --out would overwrite this input; choose another name")
     if Path(out).is_dir() or not Path(out).parent.is_dir():
         raise SegtopoError(f"{out}: --out must name a file in a folder that exists")
+    check_writable(out)
 
 
 @contextmanager
@@ -73,7 +83,7 @@ def progress_bar(label: str, **style: object) -> Iterator[Progress]:
 
 
 def print_table(table: pd.DataFrame) -> None:
-    sys.stdout.buffer.write(to_csv(table).encode())
+    emit(to_csv(table))
 
 
 def report(dataset: "Dataset", path: str | Path) -> None:

@@ -1,8 +1,11 @@
-"""How far two clusterings of the same items agree. Labels count from 0."""
+"""How far two clusterings of the same items agree. Labels count from 0.
+
+SciPy and scikit-learn are imported late: they are slow to load, and the first screen needs neither.
+"""
 
 import numpy as np
 
-from segtopo.arrays import Ints
+from segtopo.base.arrays import Ints
 
 
 def overlap(first: Ints, second: Ints, sizes: tuple[int, int] | None = None) -> Ints:
@@ -14,20 +17,13 @@ def overlap(first: Ints, second: Ints, sizes: tuple[int, int] | None = None) -> 
 
 def adjusted_rand_index(first: Ints, second: Ints) -> float:
     """1 for the same grouping, about 0 for unrelated ones (Hubert and Arabie, 1985)."""
-    table = overlap(first, second)
-    both, in_first, in_second, pairs = (
-        float((counts * (counts - 1)).sum())
-        for counts in (table, table.sum(axis=1), table.sum(axis=0), table.sum())
-    )
-    if both == in_first == in_second:
-        return 1.0
-    expected = in_first * in_second / pairs
-    return (both - expected) / ((in_first + in_second) / 2 - expected)
+    from sklearn.metrics import adjusted_rand_score
+
+    return float(adjusted_rand_score(first, second))
 
 
 def matching(reference: Ints, labels: Ints, sizes: tuple[int, int] | None = None) -> Ints:
     """For each cluster of `labels`, the reference cluster it best stands for, or a new number."""
-    # Imported late: it is slow to load, and the first screen does not need it.
     from scipy.optimize import linear_sum_assignment
 
     table = overlap(reference, labels, sizes).T

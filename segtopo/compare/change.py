@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from segtopo.atlas import Atlas
-from segtopo.build import atlas_for
+from segtopo.atlas.build import atlas_for
+from segtopo.atlas.model import Atlas, check_one_method
+from segtopo.base.errors import SegtopoError
+from segtopo.base.progress import Progress
 from segtopo.compare.matching import DIAGONAL, cost_between
 from segtopo.compare.similarity import group_figures
 from segtopo.compare.wasserstein import as_points, combined, matched_pairs
-from segtopo.errors import SegtopoError
-from segtopo.progress import Progress
-from segtopo.settings import DEFAULTS, Settings
+from segtopo.topology.settings import DEFAULTS, Settings
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -39,7 +39,7 @@ def match_bars(first: pd.DataFrame, second: pd.DataFrame, p: float = 1) -> pd.Da
         parts.append(pairs.assign(dim=dim))
     table = pd.concat(parts).sort_values("cost", ascending=False, kind="stable", ignore_index=True)
     table["share"] = table["cost"] / (table["cost"].sum() or 1)
-    table.attrs["distance"] = float(table["cost"].sum() ** (1 / p))
+    table.attrs["distance"] = float(combined(np.append(table["cost"], 0), p))
     return table
 
 
@@ -50,6 +50,7 @@ def change(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """For each group, the cities of both years from the most changed to the least."""
+    check_one_method(before, after)
     old, new = (atlas_for(data, settings, progress=progress) for data in (before, after))
     names = sorted(set(old.names) & set(new.names))
     if not names:
@@ -60,7 +61,7 @@ def change(
         for dim in method.dims:
             earlier, later = (atlas.diagrams(method, group, dim) for atlas in (old, new))
             for city, (then, now) in enumerate(
-                zip(old.places(names), new.places(names), strict=True)
+                zip(old.positions(names), new.positions(names), strict=True)
             ):
                 costs[dim, city] = cost_between(as_points(earlier[then]), as_points(later[now]), p)
         first, last = (group_figures(atlas, method, group).loc[names] for atlas in (old, new))

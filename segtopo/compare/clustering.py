@@ -1,26 +1,27 @@
 """Cities grouped by the shape of their segregation."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Floats, Ints
-from segtopo.atlas import Atlas
-from segtopo.build import atlas_for
+from segtopo.atlas.build import atlas_for
+from segtopo.atlas.model import Atlas
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.cache import disk_cached_arrays
+from segtopo.base.errors import SegtopoError
+from segtopo.base.memo import Memo
+from segtopo.base.progress import Progress, tracked
+from segtopo.base.shared import Shared, cached_property
 from segtopo.compare.distances import distance_matrix, has_shape
-from segtopo.compare.fitting import Fit, fit
+from segtopo.compare.fitting import Fit, cached_fit, fit, fit_key
 from segtopo.compare.medoids import Partition, distinct, silhouettes
 from segtopo.compare.profile import Profile, city_figures
 from segtopo.compare.stability import REFITS, refit
 from segtopo.compare.vectors import scaled_images
-from segtopo.errors import SegtopoError
-from segtopo.memo import Memo
-from segtopo.progress import Progress, tracked
-from segtopo.settings import DEFAULT_K, DEFAULTS, Settings, check_draws
+from segtopo.topology.settings import DEFAULT_K, DEFAULTS, Settings, check_draws
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -35,19 +36,20 @@ class Stability(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Clustering:
+class Clustering(Shared):
     """Clusters are numbered from 1 by falling size, then by their medoid's name."""
 
     atlas: Atlas
     settings: Settings
-    places: Ints  # of the clustered cities, in the atlas
+    positions: Ints  # of the clustered cities, in the atlas
     without_bars: tuple[str, ...]  # chosen cities that have no shape to compare
     matrix: Floats
     fit: Fit
-    derived: Memo
+    silhouettes: pd.Series
+    derived: Memo = field(default_factory=Memo, init=False)
 
     def __repr__(self) -> str:
-        return f"<Clustering of {len(self.places)} cities: {', '.join(self.medoids)}>"
+        return f"<Clustering of {len(self.positions)} cities: {', '.join(self.medoids)}>"
 
     @property
     def partition(self) -> Partition:
@@ -64,7 +66,7 @@ class Clustering:
     @cached_property
     def labels(self) -> pd.Series:
         """Each clustered city's cluster."""
-        cities = self.atlas.cities.index[self.places]
+        cities = self.atlas.cities.index[self.positions]
         return pd.Series(self.partition.labels + 1, index=cities, name="cluster")
 
     @property
@@ -92,22 +94,17 @@ class Clustering:
         figures = self.atlas.derived.get("figures", lambda: city_figures(self.atlas))
         return Profile.of(figures, self.labels)
 
-    @cached_property
-    def silhouettes(self) -> pd.Series:
-        scores = silhouettes(self.matrix, self.partition.labels)
-        return pd.Series(scores, index=self.labels.index, name="silhouette")
-
     def medoid_images(self) -> Floats:
         """The medoids' vectors, indexed [cluster, group, dim, birth, persistence]."""
-        places, back = np.unique(self.places[self.partition.medoids], return_inverse=True)
-        return scaled_images(self.atlas, self.settings, places)[back]
+        positions, back = np.unique(self.positions[self.partition.medoids], return_inverse=True)
+        return scaled_images(self.atlas, self.settings, positions)[back]
 
     def elbow(self, largest_k: int = 10, progress: Progress | None = None) -> pd.DataFrame:
         """For each K, the mean silhouette and the `distortion` that the algorithm minimises."""
 
         def compute() -> pd.DataFrame:
             ks = range(1, min(largest_k, len(distinct(self.matrix))) + 1)
-            fits = [self._fit(np.arange(len(self.places)), k) for k in tracked(ks, progress)]
+            fits = [self._fit(np.arange(len(self.positions)), k) for k in tracked(ks, progress)]
             scores = [silhouettes(self.matrix, each.partition.labels).mean() for each in fits[1:]]
             columns = {
                 "distortion": [each.objective for each in fits],
@@ -128,16 +125,19 @@ class Clustering:
             refits or (REFITS // 5 if self.settings.algorithm == "frechet" else REFITS)
         )
 
+        def labels_of(kept: Ints) -> Ints:
+            return self._fit(kept, self.k).partition.labels
+
         def compute() -> Stability:
-            mean_ari, firmness = refit(
-                self.partition.labels,
-                lambda kept: self._fit(kept, self.k).partition.labels,
-                count,
-                seed,
-                progress,
+            key = fit_key(self.atlas, self.settings, self.positions, self.matrix, self.k)
+            mean_ari, firmness = disk_cached_arrays(
+                ("refits", *key, count, seed),
+                lambda: refit(self.partition.labels, labels_of, count, seed, progress),
             )
             return Stability(
-                mean_ari, pd.Series(firmness, index=self.labels.index, name="firmness"), count
+                float(mean_ari),
+                pd.Series(firmness, index=self.labels.index, name="firmness"),
+                count,
             )
 
         return self.derived.get(("stability", count, seed), compute)
@@ -145,7 +145,7 @@ class Clustering:
     def _fit(self, kept: Ints, k: int) -> Fit:
         matrix = self.matrix[np.ix_(kept, kept)]
         return fit(
-            self.atlas, self.settings, self.places[kept], matrix, min(k, len(distinct(matrix)))
+            self.atlas, self.settings, self.positions[kept], matrix, min(k, len(distinct(matrix)))
         )
 
     def described(self) -> dict[str, object]:
@@ -182,7 +182,7 @@ def cluster(
     atlas = atlas_for(data, settings, names, progress)
     settings, chosen = (
         replace(settings, groups=settings.groups_among(atlas.groups)),
-        atlas.places(names),
+        atlas.positions(names),
     )
     key = ("clustering", settings, k, chosen.tobytes())
     return atlas.derived.get(key, lambda: _cluster(atlas, settings, k, chosen, progress))
@@ -192,17 +192,11 @@ def _cluster(
     atlas: Atlas, settings: Settings, k: int, chosen: Ints, progress: Progress | None
 ) -> Clustering:
     shaped = has_shape(atlas, settings)[chosen]
-    places = chosen[shaped]
-    if not len(places):
+    positions = chosen[shaped]
+    if not len(positions):
         raise SegtopoError(f"there is nothing to cluster: each chosen city has {NO_BARS}")
-    matrix = distance_matrix(atlas, settings, progress)[np.ix_(places, places)]
+    matrix = distance_matrix(atlas, settings, progress)[np.ix_(positions, positions)]
     without_bars = tuple(atlas.cities.index[chosen[~shaped]])
-    return Clustering(
-        atlas,
-        settings,
-        places,
-        without_bars,
-        matrix,
-        fit(atlas, settings, places, matrix, k),
-        Memo(12),
-    )
+    found, scores = cached_fit(atlas, settings, positions, matrix, k)
+    by_city = pd.Series(scores, atlas.cities.index[positions], name="silhouette")
+    return Clustering(atlas, settings, positions, without_bars, matrix, found, by_city)

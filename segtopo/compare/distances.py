@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Bools, Floats
-from segtopo.atlas import Atlas
-from segtopo.build import atlas_for
-from segtopo.compare.profile import partner_of
+from segtopo.atlas.build import atlas_for
+from segtopo.atlas.model import Atlas
+from segtopo.base.arrays import Bools, Floats
+from segtopo.base.errors import SegtopoError
+from segtopo.base.progress import Progress
 from segtopo.compare.vectors import distances_from_products, vector_distances
-from segtopo.errors import SegtopoError
-from segtopo.progress import Progress
-from segtopo.settings import BASELINES, DEFAULTS, Settings
+from segtopo.data.groups import partner_of
+from segtopo.topology.settings import BASELINES, DEFAULTS, Settings
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -29,13 +29,21 @@ def distance_matrix(atlas: Atlas, settings: Settings, progress: Progress | None 
         )
     groups = settings.groups_among(atlas.groups)
     if settings.measure in BASELINES:
-        figures = (
-            _classical(atlas, groups) if settings.measure == "indices" else _shares(atlas, groups)
-        )
+        figures = _figures(atlas, settings, groups, atlas)
         return distances_from_products(figures @ figures.T)
     if settings.measure in ("images", "landscapes"):
         return vector_distances(atlas, settings)
     return _diagram_distances(atlas, settings, groups, progress)
+
+
+def distances_to(reference: Atlas, new: Atlas, settings: Settings) -> Floats:
+    """From each new city to each of the reference's. No new city affects another's distances."""
+    groups, known = settings.groups_among(new.groups), len(reference.names)
+    if settings.measure not in BASELINES:
+        both = reference.extended(new, settings.method, groups)
+        return distance_matrix(both, settings)[known:, :known]
+    ours, theirs = (_figures(each, settings, groups, reference) for each in (new, reference))
+    return np.linalg.norm(ours[:, None] - theirs, axis=-1)
 
 
 def has_shape(atlas: Atlas, settings: Settings) -> Bools:
@@ -72,24 +80,23 @@ def _diagram_distances(
     return combined(np.array([costs(layer) for layer in range(len(layers))]), p)
 
 
-def _shares(atlas: Atlas, groups: Sequence[str]) -> Floats:
-    return (100 * atlas.counts[list(groups)].div(atlas.population, axis=0)).fillna(0).to_numpy()
+def _figures(atlas: Atlas, settings: Settings, groups: Sequence[str], reference: Atlas) -> Floats:
+    """A row for each city. Z-scores are among the reference's cities; undefined ones count as average."""
+    if settings.measure == "shares":
+        return (100 * atlas.counts[list(groups)].div(atlas.population, axis=0)).fillna(0).to_numpy()
+    figures, among = _classical(atlas, groups), _classical(reference, groups)
+    spread = among.std(ddof=0).where(among.max() > among.min())
+    return ((figures - among.mean()) / spread).fillna(0).to_numpy()
 
 
-def _classical(atlas: Atlas, groups: Sequence[str]) -> Floats:
-    """Z-scores of each group's isolation and each pair's dissimilarity. Undefined ones count as average."""
+def _classical(atlas: Atlas, groups: Sequence[str]) -> pd.DataFrame:
+    """Each group's isolation and each pair's dissimilarity."""
     pairs = list(itertools.combinations(groups, 2)) or [
         (groups[0], partner_of(groups[0], atlas.groups))
     ]
     columns = [atlas.index("isolation", group) for group in groups]
-    figures = pd.concat(
-        [*columns, *(atlas.index("dissimilarity", *pair) for pair in pairs)], axis=1
-    )
-    return (
-        ((figures - figures.mean()) / figures.std(ddof=0).where(figures.max() > figures.min()))
-        .fillna(0)
-        .to_numpy()
-    )
+    columns += [atlas.index("dissimilarity", *pair) for pair in pairs]
+    return pd.concat(columns, axis=1, ignore_index=True)
 
 
 def city_distances(
@@ -107,6 +114,8 @@ def nearest_cities(
 ) -> pd.Series:
     """The cities most like `city`, with their distances. Cities with no bars are like none."""
     atlas = atlas_for(data, settings)
-    place, shaped = atlas.places([city])[0], has_shape(atlas, settings)
-    others = shaped & (atlas.places() != place) & shaped[place]
-    return city_distances(atlas, settings).iloc[place][others].nsmallest(count).rename("distance")
+    position, shaped = atlas.positions([city])[0], has_shape(atlas, settings)
+    others = shaped & (atlas.positions() != position) & shaped[position]
+    return (
+        city_distances(atlas, settings).iloc[position][others].nsmallest(count).rename("distance")
+    )

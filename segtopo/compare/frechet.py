@@ -3,19 +3,18 @@
 A city is a list of diagrams, one for each group and dimension, and its costs add up.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints
-from segtopo.compare.matching import DIAGONAL, costs_to_each, optimal_matching
-from segtopo.compare.means import MAX_ROUNDS, assigned, spread_seeds
+from segtopo.base.arrays import Floats, Ints
+from segtopo.compare.matching import costs_to_each, improved_mean
 from segtopo.compare.wasserstein import packed
-from segtopo.compiled import compiled
 
 Shape = Sequence[Floats]
 
+MAX_ROUNDS = 200
 _SETTLED = 1e-4
 
 
@@ -25,28 +24,30 @@ class DiagramMeans(NamedTuple):
     objectives: list[float]  # the sum of squared distances to centres, after each round
 
 
-@compiled
-def _improved(mean: Floats, points: Floats, starts: Ints) -> tuple[Floats, float]:
-    """One step of Turner and others' descent, and the cost of the mean that it started from.
+def spread_seeds(
+    count: int, k: int, squared_to: Callable[[int], Floats], random: np.random.Generator
+) -> list[int]:
+    """K-means++: each seed is drawn in proportion to its squared distance from those before it."""
+    seeds, nearest = [int(random.integers(count))], np.full(count, np.inf)
+    while len(seeds) < k:
+        nearest = np.minimum(nearest, squared_to(seeds[-1]))
+        seeds.append(
+            int(random.choice(count, p=nearest / nearest.sum() if nearest.any() else None))
+        )
+    return seeds
 
-    Each point moves to the average of its partners, the diagonal standing in for absent ones. A
-    point that found no partner starts a new one. Neither can raise the cost.
-    """
-    count, cost = len(starts) - 1, 0.0
-    sums, partners = np.zeros((len(mean) + len(points), 2)), np.zeros(len(mean) + len(points))
-    for member in range(count):
-        partner, own_cost = optimal_matching(points[starts[member] : starts[member + 1]], mean, 2.0)
-        cost += own_cost
-        for offset in range(len(partner)):
-            point = starts[member] + offset
-            target = len(mean) + point if partner[offset] == DIAGONAL else partner[offset]
-            sums[target, 0] += points[point, 0]
-            sums[target, 1] += points[point, 1]
-            partners[target] += 1
-    kept = np.flatnonzero(partners)
-    middle = (sums[kept, 0] + sums[kept, 1]) / (2 * partners[kept])
-    half = (sums[kept, 1] - sums[kept, 0]) / (2 * count)
-    return np.column_stack((middle - half, middle + half)), cost
+
+def assigned(squared: Floats) -> Ints:
+    """Each item's nearest centre. A centre left with nobody takes the worst-served item."""
+    labels = squared.argmin(axis=1)
+    sizes = np.bincount(labels, minlength=squared.shape[1])
+    for empty in np.flatnonzero(sizes == 0):
+        item = np.where(
+            sizes[labels] > 1, squared[np.arange(len(labels)), labels], -np.inf
+        ).argmax()
+        sizes[labels[item]] -= 1
+        labels[item] = empty
+    return labels
 
 
 def frechet_mean(diagrams: Sequence[Floats], start: Floats | None = None) -> Floats:
@@ -56,7 +57,7 @@ def frechet_mean(diagrams: Sequence[Floats], start: Floats | None = None) -> Flo
     if len(diagrams) == 1:
         return points
     for _ in range(MAX_ROUNDS):
-        mean, cost = _improved(mean, points, starts)
+        mean, cost = improved_mean(mean, points, starts)
         if cost >= before * (1 - _SETTLED):
             break
         before = cost

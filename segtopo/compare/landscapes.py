@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segtopo.arrays import Floats
+from segtopo.base.arrays import Floats
 
 SAMPLES = 100
 

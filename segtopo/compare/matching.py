@@ -6,8 +6,8 @@ of thousands of small matchings and the calls would cost more than the work.
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints
-from segtopo.compiled import compiled
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.compiled import compiled
 
 DIAGONAL = -1
 
@@ -170,3 +170,27 @@ def costs_to_each(first: Floats, points: Floats, starts: Ints, p: float) -> Floa
     return np.array(
         [cost_between(first, points[starts[i] : starts[i + 1]], p) for i in range(len(starts) - 1)]
     )
+
+
+@compiled
+def improved_mean(mean: Floats, points: Floats, starts: Ints) -> tuple[Floats, float]:
+    """One step of Turner and others' descent, and the cost of the mean that it started from.
+
+    Each point moves to the average of its partners, the diagonal standing in for absent ones. A
+    point that found no partner starts a new one. Neither can raise the cost.
+    """
+    count, cost = len(starts) - 1, 0.0
+    sums, partners = np.zeros((len(mean) + len(points), 2)), np.zeros(len(mean) + len(points))
+    for member in range(count):
+        partner, own_cost = optimal_matching(points[starts[member] : starts[member + 1]], mean, 2.0)
+        cost += own_cost
+        for offset in range(len(partner)):
+            point = starts[member] + offset
+            target = len(mean) + point if partner[offset] == DIAGONAL else partner[offset]
+            sums[target, 0] += points[point, 0]
+            sums[target, 1] += points[point, 1]
+            partners[target] += 1
+    kept = np.flatnonzero(partners)
+    middle = (sums[kept, 0] + sums[kept, 1]) / (2 * partners[kept])
+    half = (sums[kept, 1] - sums[kept, 0]) / (2 * count)
+    return np.column_stack((middle - half, middle + half)), cost

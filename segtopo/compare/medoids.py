@@ -2,30 +2,35 @@
 
 from typing import NamedTuple
 
-import kmedoids
 import numpy as np
 
-from segtopo.arrays import Floats, Ints
-from segtopo.errors import SegtopoError
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.errors import SegtopoError
 
 # One run often stops at a local optimum. The most here reach the exact one on the 112 cities.
 # A run's cost grows with the square of the items, so larger sets get fewer.
 _FEWEST_RUNS, _MOST_RUNS, _WORK = 20, 400, 6_000_000
+_ROUNDING = 1e-9
 
 
 class Partition(NamedTuple):
-    """Clusters numbered from 0 by falling size, then by their medoid's place."""
+    """Clusters numbered from 0 by falling size, then by their medoid's position."""
 
     labels: Ints
     medoids: Ints
     distortion: float
 
 
-def distinct(distances: Floats) -> Ints:
-    """The first of each set of equal items."""
+def first_equal(distances: Floats) -> Ints:
+    """For each item, the first one that differs from it by no more than rounding."""
     if not len(distances):
         return np.empty(0, dtype=np.int64)
-    return np.unique((distances == 0).argmax(axis=1))
+    return (distances <= _ROUNDING * distances.max()).argmax(axis=1)
+
+
+def distinct(distances: Floats) -> Ints:
+    """The first of each set of equal items."""
+    return np.unique(first_equal(distances))
 
 
 def check_k(k: int, distances: Floats) -> None:
@@ -39,6 +44,9 @@ def check_k(k: int, distances: Floats) -> None:
 
 
 def k_medoids(distances: Floats, k: int) -> Partition:
+    # Imported late: it loads scikit-learn, which a clustering from the disk cache does not need.
+    import kmedoids
+
     check_k(k, distances)
     distances, candidates = np.ascontiguousarray(distances), distinct(distances)
     count = np.clip(_WORK // distances.size, _FEWEST_RUNS, _MOST_RUNS)
@@ -64,11 +72,13 @@ def partition(distances: Floats, labels: Ints) -> Partition:
 
 def _first_least(values: Floats) -> int:
     """Rounding must not choose between equals, or results would differ from machine to machine."""
-    return int((values <= values.min() * (1 + 1e-9)).argmax())
+    return int((values <= values.min() * (1 + _ROUNDING)).argmax())
 
 
 def silhouettes(distances: Floats, labels: Ints) -> Floats:
     """From -1 to 1: how much nearer each item is to its own cluster than to the next best."""
-    if labels.max() == 0:
+    from sklearn.metrics import silhouette_samples
+
+    if labels.max() in (0, len(labels) - 1):
         return np.zeros(len(labels))
-    return np.asarray(kmedoids.silhouette(distances, labels, samples=True, n_cpu=1)[1])
+    return silhouette_samples(distances, labels, metric="precomputed")

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from segtopo.base.errors import SegtopoError
 from segtopo.compare.agreement import adjusted_rand_index, matching
 from segtopo.compare.clustering import Clustering
-from segtopo.errors import SegtopoError
-from segtopo.settings import BASELINES, GROUP_SHORTCUTS, Settings, default_groups
+from segtopo.data.groups import GROUP_SHORTCUTS, default_groups
+from segtopo.topology.settings import BASELINES, Settings
 
 
 def papers_settings(available: Sequence[str]) -> list[Settings]:

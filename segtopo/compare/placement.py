@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from segtopo.atlas import Atlas
-from segtopo.build import atlas_for
+from segtopo.atlas.build import atlas_for
+from segtopo.atlas.model import Atlas
+from segtopo.base.errors import SegtopoError
+from segtopo.base.progress import Progress
 from segtopo.compare.clustering import NO_BARS, cluster
-from segtopo.compare.distances import city_distances, has_shape
-from segtopo.errors import SegtopoError
-from segtopo.progress import Progress
-from segtopo.settings import DEFAULT_K, DEFAULTS, Settings
+from segtopo.compare.distances import distances_to, has_shape
+from segtopo.topology.settings import DEFAULT_K, DEFAULTS, Settings
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -39,10 +39,10 @@ def place_among(
     settings = replace(settings, groups=groups)
     clustering = cluster(reference, settings, k, progress=progress)
     known, new = clustering.atlas, atlas_for(data, settings, cities, progress)
-    matrix = city_distances(known.extended(new, settings.method, groups), settings).to_numpy()
+    matrix = distances_to(known, new, settings)
     has_bars, rows = has_shape(new, settings), []
-    for place in new.places(cities):
-        away = matrix[len(known.names) + place, clustering.places]
+    for position in new.positions(cities):
+        away = matrix[position, clustering.positions]
         number = int(away[clustering.partition.medoids].argmin())
         found = {
             "cluster": number + 1,
@@ -52,6 +52,8 @@ def place_among(
             ),
             "note": "",
         }
-        rows.append({"city": new.names[place], **(found if has_bars[place] else {"note": NO_BARS})})
+        rows.append(
+            {"city": new.names[position], **(found if has_bars[position] else {"note": NO_BARS})}
+        )
     table = pd.DataFrame(rows, columns=["city", "cluster", "medoid", "nearest", "note"])
     return table.astype({"cluster": "Int64"}).assign(among=reference.provenance.title)

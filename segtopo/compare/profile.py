@@ -1,21 +1,15 @@
 """What a cluster's cities have in common, in figures that a demographer knows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from segtopo.atlas import Atlas
-from segtopo.settings import default_groups
+from segtopo.atlas.model import Atlas
+from segtopo.base.shared import Shared
+from segtopo.data.groups import default_groups
 
 POPULATION = ("population", "", "")
-
-
-def partner_of(group: str, available: Sequence[str]) -> str:
-    """Whom a group's dissimilarity is taken from: the first other default group, or everyone else."""
-    usual = default_groups(available)
-    return next((each for each in (*usual, *available) if each != group), "")
 
 
 def city_figures(atlas: Atlas) -> pd.DataFrame:
@@ -41,7 +35,7 @@ def city_figures(atlas: Atlas) -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class Profile(Shared):
     """Rows are clusters, and columns are those of `city_figures`."""
 
     z_scores: pd.DataFrame  # the mean z-score of the cluster's cities

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from segtopo.atlas import Atlas
+from segtopo.atlas.model import Atlas
 from segtopo.compare.clustering import Clustering
 from segtopo.compare.embedding import OUTLYING, mds, outlier_factors
-from segtopo.compare.profile import partner_of
-from segtopo.settings import Method
+from segtopo.data.groups import partner_of
+from segtopo.topology.methods import Method
 
 
 def similarity_map(clustering: Clustering) -> pd.DataFrame:

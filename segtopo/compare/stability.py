@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints, ratio
+from segtopo.base.arrays import Floats, Ints, ratio
+from segtopo.base.progress import Progress, tracked
 from segtopo.compare.agreement import adjusted_rand_index, matching
-from segtopo.progress import Progress, tracked
 
 REFITS = 100
 KEPT_SHARE = 0.8
@@ -25,7 +25,7 @@ def refit(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Refits:
-    """`fit` clusters the items at the places it is given."""
+    """`fit` clusters the items at the positions it is given."""
     random, size = np.random.default_rng(seed), len(labels)
     drawn, stayed, scores = np.zeros(size), np.zeros(size), []
     for _ in tracked(range(refits), progress):

@@ -6,25 +6,26 @@ small matrices.
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints, ratio
-from segtopo.atlas import Atlas
+from segtopo.atlas.model import Atlas
+from segtopo.base.arrays import Floats, Ints, ratio
 from segtopo.compare.images import persistence_images
 from segtopo.compare.landscapes import SAMPLES, persistence_landscapes
-from segtopo.settings import Method, Settings
+from segtopo.topology.methods import Method
+from segtopo.topology.settings import Settings
 
 
-def group_images(atlas: Atlas, method: Method, group: str, dim: int, places: Ints) -> Floats:
-    """The unscaled images of the cities at these ascending places."""
+def group_images(atlas: Atlas, method: Method, group: str, dim: int, positions: Ints) -> Floats:
+    """The unscaled images of the cities at these ascending positions."""
     points, owner = atlas.points(method, group, dim)
-    wanted = np.isin(owner, places)
-    owner = np.searchsorted(places, owner[wanted])
-    return persistence_images(points[wanted], owner, len(places), method)
+    wanted = np.isin(owner, positions)
+    owner = np.searchsorted(positions, owner[wanted])
+    return persistence_images(points[wanted], owner, len(positions), method)
 
 
 def _vectors(atlas: Atlas, settings: Settings, group: str, dim: int) -> Floats:
     method = settings.method
     if settings.measure == "images":
-        return group_images(atlas, method, group, dim, atlas.places())
+        return group_images(atlas, method, group, dim, atlas.positions())
     grid = np.linspace(0, method.cap, SAMPLES)
     return np.array(
         [
@@ -34,12 +35,12 @@ def _vectors(atlas: Atlas, settings: Settings, group: str, dim: int) -> Floats:
     )
 
 
-def scaled_images(atlas: Atlas, settings: Settings, places: Ints) -> Floats:
+def scaled_images(atlas: Atlas, settings: Settings, positions: Ints) -> Floats:
     """The cities' images as they are compared, indexed [city, group, dim, birth, persistence]."""
     method, groups = settings.method, settings.groups_among(atlas.groups)
     images = np.array(
         [
-            [group_images(atlas, method, group, dim, places) for dim in method.dims]
+            [group_images(atlas, method, group, dim, positions) for dim in method.dims]
             for group in groups
         ]
     )
@@ -71,7 +72,7 @@ def distances_from_products(products: Floats) -> Floats:
 
 def _hellinger_factors(sums: Floats, method: Method) -> Floats:
     """What each group's rooted images are multiplied by, from their sums, both [group, city]."""
-    if method.filtration != "level-set":
+    if not method.recipe.by_distance:
         sums = np.broadcast_to(sums.sum(axis=0), sums.shape)
     return ratio(np.ones_like(sums), np.sqrt(sums))
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Floats, Ints
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.errors import SegtopoError
+from segtopo.base.progress import Progress, tracked
 from segtopo.compare.matching import (
     DIAGONAL,
     cost_between,
     costs_to_each,
     optimal_matching,
-    to_diagonal,
 )
-from segtopo.errors import SegtopoError
-from segtopo.progress import Progress, tracked
+from segtopo.topology.settings import MAX_P
 
 
 def as_points(diagram: Floats) -> Floats:
@@ -22,6 +22,13 @@ def as_points(diagram: Floats) -> Floats:
     if not np.isfinite(points).all():
         raise SegtopoError("a diagram's births and deaths must be finite; cap the essential bars")
     return points
+
+
+def as_exponent(p: float) -> float:
+    """Past `MAX_P`, the powers of small mismatches are lost in the rounding of large ones."""
+    if not (1 <= p <= MAX_P or p == np.inf):
+        raise SegtopoError(f"p must be from 1 to {MAX_P}, or infinite for the bottleneck distance")
+    return float(p)
 
 
 def packed(diagrams: Sequence[Floats]) -> tuple[Floats, Ints]:
@@ -43,7 +50,7 @@ def wasserstein(first: Floats, second: Floats, p: float = 1) -> float:
     2.0
     """
     return float(
-        combined(np.array([cost_between(as_points(first), as_points(second), float(p))]), p)
+        combined(np.array([cost_between(as_points(first), as_points(second), as_exponent(p))]), p)
     )
 
 
@@ -52,7 +59,7 @@ def cost_matrix(diagrams: Sequence[Floats], p: float, progress: Progress | None 
     costs = np.zeros((len(diagrams), len(diagrams)))
     for row in tracked(range(len(diagrams)), progress):
         costs[row, :row] = costs_to_each(
-            points[starts[row] : starts[row + 1]], points, starts[: row + 1], float(p)
+            points[starts[row] : starts[row + 1]], points, starts[: row + 1], as_exponent(p)
         )
     return costs + costs.T
 
@@ -63,16 +70,45 @@ def wasserstein_matrix(diagrams: Sequence[Floats], p: float = 1) -> Floats:
 
 def matched_pairs(first: Floats, second: Floats, p: float = 1) -> pd.DataFrame:
     """The optimal matching, dearest first: rows of `first` and `second` (-1 is the diagonal), and `cost`."""
-    first, second, p = as_points(first), as_points(second), float(p)
-    partner = optimal_matching(first, second, p)[0]
-    costs, paired = to_diagonal(first, p), partner != DIAGONAL
-    costs[paired] = (np.abs(first[paired] - second[partner[paired]]) ** p).sum(axis=1)
+    first, second, p = as_points(first), as_points(second), as_exponent(p)
+    partner = (
+        _bottleneck_matching(first, second)
+        if p == np.inf
+        else optimal_matching(first, second, p)[0]
+    )
+    paired = partner != DIAGONAL
+    costs = _costs(first, _on_diagonal(first), p)
+    costs[paired] = _costs(first[paired], second[partner[paired]], p)
     alone = np.setdiff1d(np.arange(len(second)), partner)
     columns = {
         "first": np.append(np.arange(len(first)), np.full(len(alone), DIAGONAL)),
         "second": np.append(partner, alone),
-        "cost": np.append(costs, to_diagonal(second[alone], p)),
+        "cost": np.append(costs, _costs(second, _on_diagonal(second), p)[alone]),
     }
     return pd.DataFrame(columns).sort_values(
         "cost", ascending=False, kind="stable", ignore_index=True
     )
+
+
+def _on_diagonal(points: Floats) -> Floats:
+    return points.mean(axis=1, keepdims=True)
+
+
+def _costs(first: Floats, second: Floats, p: float) -> Floats:
+    apart = np.abs(first - second)
+    return apart.max(axis=-1) if p == np.inf else (apart**p).sum(axis=-1)
+
+
+def _bottleneck_matching(first: Floats, second: Floats) -> Ints:
+    """Of the matchings whose worst pair is the bottleneck distance, the cheapest in all."""
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = len(first), len(second)
+    # Each side has a stand-in on the diagonal for every point of the other.
+    costs = np.zeros((rows + columns, rows + columns))
+    costs[:rows, :columns] = _costs(first[:, None], second, np.inf)
+    costs[:rows, columns:] = np.diff(first) / 2
+    costs[rows:, :columns] = np.diff(second).T / 2
+    costs[costs > cost_between(first, second, np.inf)] = np.inf
+    partner = linear_sum_assignment(costs)[1][:rows]
+    return np.where(partner < columns, partner, DIAGONAL)

@@ -1,1 +1,1 @@
-"""Cities, datasets and the data that ships with segtopo."""
+"""Cities and datasets, and making them from the Bureau's files or a user's."""

@@ -1,31 +1,43 @@
 """One city's units: their ids, counts and shapes."""
 
-import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from segtopo.arrays import Floats, Ints, Shapes, ratio
+from segtopo.base.arrays import Floats, Ints, Shapes, ratio
+from segtopo.base.cache import fingerprint
+from segtopo.base.errors import resolve_name
+from segtopo.base.shared import cached_property
+from segtopo.data.files import Provenance
 from segtopo.data.ids import unit_kind
 from segtopo.data.outlines import Outlines
-from segtopo.errors import resolve_name
+from segtopo.data.place import Place
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class City:
     """Units in order of id, with shapes in longitude and latitude. Get one from a `Dataset`."""
 
-    name: str
+    place: Place
+    provenance: Provenance
     geoids: NDArray[np.object_]
     unit_names: NDArray[np.object_]
     total: Ints
     groups: tuple[str, ...]
     counts: Ints  # a row for each unit, a column for each group
     shapes: Shapes
+
+    def __post_init__(self) -> None:
+        # Every result rests on these, and visitors share them.
+        for array in (self.geoids, self.unit_names, self.total, self.counts, self.shapes):
+            array.flags.writeable = False
+
+    @property
+    def name(self) -> str:
+        return self.place.name
 
     def __len__(self) -> int:
         return len(self.geoids)
@@ -77,8 +89,7 @@ class City:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of all that bars depend on. Ids count only through the order they give."""
-        outlines = self.outlines
-        digest = hashlib.sha256(repr((self.groups, len(self), len(outlines.points))).encode())
-        for array in (self.total, self.counts, outlines.points, outlines.start, outlines.unit):
-            digest.update(array.tobytes())
-        return digest.hexdigest()
+        outlines, groups = self.outlines, np.array(self.groups)
+        return fingerprint(
+            groups, self.total, self.counts, outlines.points, outlines.start, outlines.unit
+        )

@@ -4,7 +4,7 @@ import re
 
 import pyproj
 
-from segtopo.errors import SegtopoError
+from segtopo.base.errors import SegtopoError
 
 # PROJ would open the file or the address that one of these names.
 _OPENS_A_FILE = re.compile(

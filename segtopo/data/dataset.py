@@ -2,24 +2,26 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from segtopo.base.errors import SegtopoError, resolve_name
+from segtopo.base.memo import Memo
+from segtopo.base.output import replacing
+from segtopo.base.shared import Shared, cached_property
 from segtopo.data import limits
 from segtopo.data.city import City
 from segtopo.data.crs import inert_crs
 from segtopo.data.files import ParquetFile, Provenance, parquet_file
+from segtopo.data.place import Place, places_as_attrs, places_from_attrs
 from segtopo.data.validation import NOT_GROUPS, validated
-from segtopo.errors import SegtopoError, resolve_name
-from segtopo.memo import Memo
-from segtopo.output import replacing
 
 
-class Dataset(Mapping[str, City]):
+class Dataset(Shared, Mapping[str, City]):
     """Cities by name, from a frame with `city`, `geoid`, `total`, group counts and shapes.
 
     `notes` says what was repaired or left out on the way in.
@@ -31,16 +33,20 @@ class Dataset(Mapping[str, City]):
     def __init__(self, frame: gpd.GeoDataFrame, title: str = "Untitled data") -> None:
         self.frame, self.notes = validated(frame)
         self.provenance = Provenance.from_attrs(frame.attrs, title)
-        self.derived = Memo(16)
+        self.derived = Memo()
         self.groups = tuple(column for column in self.frame if column not in NOT_GROUPS)
         geoids, names, shapes = (
             self.frame[column].to_numpy(dtype=object) for column in ("geoid", "name", "geometry")
         )
         total = self.frame["total"].to_numpy(dtype=np.int64)
         counts = self.frame[list(self.groups)].to_numpy(dtype=np.int64)
-        self._cities = {
-            name: City(
-                name,
+        rows_of = self.frame.groupby("city").indices
+        self._cities: dict[str, City] = {}
+        for place in places_from_attrs(frame.attrs, sorted(rows_of)):
+            rows = rows_of[place.name]
+            self._cities[place.name] = City(
+                place,
+                self.provenance,
                 geoids[rows],
                 names[rows],
                 total[rows],
@@ -48,8 +54,6 @@ class Dataset(Mapping[str, City]):
                 counts[rows],
                 shapes[rows],
             )
-            for name, rows in sorted(self.frame.groupby("city").indices.items())
-        }
 
     def __getitem__(self, name: str) -> City:
         return self._cities[name]
@@ -66,6 +70,10 @@ class Dataset(Mapping[str, City]):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self._cities)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(city.place for city in self._cities.values())
 
     @cached_property
     def population(self) -> pd.Series:
@@ -89,25 +97,28 @@ class Dataset(Mapping[str, City]):
 
     def only(self, names: Iterable[str], title: str) -> "Dataset":
         frame = self.frame[self.frame["city"].isin(list(names))]
-        frame.attrs = self.provenance.as_attrs() | {"title": title}
+        frame.attrs = self._attrs() | {"title": title}
         return Dataset(frame)
 
     def regrouped(self, classes: Mapping[str, Sequence[str]]) -> "Dataset":
         """The same units, with each class as a group that is the sum of its members."""
         sums = {name: self.frame[list(members)].sum(axis=1) for name, members in classes.items()}
         frame = self.frame.drop(columns=list(self.groups)).assign(**sums)
-        frame.attrs = self.provenance.as_attrs() | {"title": f"Classes of {self.provenance.title}"}
+        frame.attrs = self._attrs() | {"title": f"Classes of {self.provenance.title}"}
         return Dataset(frame)
 
     def joined(self, other: "Dataset") -> "Dataset":
         """These cities, and those of `other` that have other names."""
         frame = pd.concat([self.frame, other.frame[~other.frame["city"].isin(self.names)]])
-        frame.attrs = self.provenance.as_attrs()
+        frame.attrs = self.provenance.as_attrs() | places_as_attrs([*other.places, *self.places])
         return Dataset(frame)
+
+    def _attrs(self) -> dict[str, Any]:
+        return self.provenance.as_attrs() | places_as_attrs(self.places)
 
     def save(self, path: str | Path) -> None:
         frame = self.frame.copy()
-        frame.attrs = self.provenance.as_attrs()
+        frame.attrs = self._attrs()
         with replacing(path) as scratch:
             frame.to_parquet(scratch, compression="zstd")
 

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from segtopo.errors import SegtopoError
+from segtopo.base.errors import SegtopoError
 
 ATTRS_KEY = b"PANDAS_ATTRS"
 ATLAS_VERSION_KEY = "segtopo_atlas_version"
@@ -23,6 +23,7 @@ class Provenance:
     title: str
     year: int | None = None
     source: str = ""
+    counted: str = "people"  # or adults, households and so on
 
     @classmethod
     def from_attrs(cls, attrs: Mapping[Any, Any], title: str) -> "Provenance":
@@ -31,10 +32,20 @@ class Provenance:
             str(attrs.get("title") or title),
             int(year) if year.isdecimal() else None,
             str(attrs.get("source") or ""),
+            str(attrs.get("counted") or _counted_in_first_release(str(attrs.get("title")))),
         )
 
     def as_attrs(self) -> dict[str, Any]:
-        return asdict(self)
+        attrs = asdict(self)
+        if self.counted == "people":
+            del attrs["counted"]
+        return attrs
+
+
+def _counted_in_first_release(title: str) -> str:
+    """Files made from the samples of 0.1.0 say what they count only in their titles."""
+    endings = {"adults only, 2020": "adults", "households by income, 2023": "households"}
+    return next((word for ending, word in endings.items() if title.endswith(ending)), "people")
 
 
 class ParquetFile:

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from segtopo.arrays import Floats
-from segtopo.errors import SegtopoError
+from segtopo.base.arrays import Floats
+from segtopo.base.errors import SegtopoError
 
 KINDS = {11: "tract", 12: "block group", 15: "block"}
 

@@ -1,6 +1,6 @@
 """How much input segtopo takes. Each limit is several times the blocks of the largest county."""
 
-from segtopo.errors import SegtopoError
+from segtopo.base.errors import SegtopoError
 
 MAX_FILE_BYTES = 400 * 10**6  # `maxUploadSize` in .streamlit/config.toml matches this.
 MAX_UNZIPPED_BYTES = 2_000 * 10**6

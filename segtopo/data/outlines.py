@@ -6,7 +6,7 @@ import numpy as np
 import pyproj
 import shapely
 
-from segtopo.arrays import Floats, Ints, Shapes
+from segtopo.base.arrays import Floats, Ints, Shapes
 
 METRES_PER_DEGREE = 111_195.0
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 
 import pandas as pd
 
-from segtopo.data.states import REGIONS, state_of
+from segtopo.data.place import Place
+from segtopo.data.states import REGIONS
 
 SIZES = {
     "all": (0, math.inf),
@@ -16,15 +17,16 @@ SIZES = {
 }
 
 
-def areas_of(cities: Iterable[str]) -> list[str]:
-    """The regions, then the codes of the states, that hold any of these cities."""
-    states = sorted({state for city in cities if (state := state_of(city))}, key=lambda s: s.name)
+def areas_of(places: Iterable[Place]) -> list[str]:
+    """The regions, then the codes of the states, that hold any part of these places."""
+    states = sorted({state for place in places for state in place.states}, key=lambda s: s.name)
     regions = [region for region in REGIONS if any(state.region == region for state in states)]
     return [*regions, *(state.code for state in states)]
 
 
 def select_cities(
     population: pd.Series,
+    places: Iterable[Place],
     areas: Collection[str] = (),
     size: str = "all",
     names: Collection[str] = (),
@@ -34,11 +36,12 @@ def select_cities(
         return sorted(names)
     low, high = SIZES[size]
 
-    def in_area(city: str) -> bool:
-        state = state_of(city)
-        return not areas or (state is not None and (state.code in areas or state.region in areas))
+    def in_area(place: Place) -> bool:
+        return not areas or any(
+            state.code in areas or state.region in areas for state in place.states
+        )
 
     passing = (
-        city for city, people in population.items() if low <= people < high and in_area(city)
+        place.name for place in places if in_area(place) and low <= population[place.name] < high
     )
     return sorted({*passing, *names})

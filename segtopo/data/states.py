@@ -32,9 +32,3 @@ STATES = {
     for region, entries in _BY_REGION.items()
     for entry in entries.split(", ")
 }
-
-
-def state_of(city: str) -> State | None:
-    """The state in a name such as "Akron, OH"."""
-    _, comma, code = city.rpartition(", ")
-    return STATES.get(code) if comma else None

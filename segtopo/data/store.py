@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from segtopo.errors import SegtopoError
-from segtopo.output import slug
-from segtopo.paths import data_folder
+from segtopo.base import output
+from segtopo.base.paths import data_folder
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -26,7 +25,7 @@ def census_path(year: int, level: str, rule: str) -> Path:
 
 def keep(dataset: "Dataset") -> Path:
     """Save an imported dataset under a name that nothing else has."""
-    stem = slug(dataset.provenance.title) or "dataset"
+    stem = output.slug(dataset.provenance.title) or "dataset"
     with _writing() as folder:
         names = (f"{stem}-{number}" if number > 1 else stem for number in itertools.count(1))
         path = next(path for name in names if not (path := folder / f"{name}.parquet").exists())
@@ -42,12 +41,15 @@ def add_cities(dataset: "Dataset", path: Path) -> None:
         (dataset.joined(read_dataset(path)) if path.exists() else dataset).save(path)
 
 
+def check_writable() -> None:
+    with _writing() as folder:
+        output.check_writable(folder / "dataset")
+
+
 @contextmanager
 def _writing() -> Iterator[Path]:
     folder = data_folder() / "datasets"
-    try:
+    with output.writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
             yield folder
-    except OSError as error:
-        raise SegtopoError(f"{folder}: cannot be written: {error.strerror or error}") from error

@@ -8,11 +8,11 @@ import pandas as pd
 import pyproj
 import shapely
 
-from segtopo.arrays import Bools, Shapes
+from segtopo.base.arrays import Bools, Shapes
+from segtopo.base.errors import SegtopoError, some
 from segtopo.data import limits
+from segtopo.data.groups import CENSUS_GROUPS
 from segtopo.data.ids import plain_ids, with_lost_zeros
-from segtopo.errors import SegtopoError, some
-from segtopo.settings import CENSUS_GROUPS
 
 MAX_COUNT = 2_000_000_000
 

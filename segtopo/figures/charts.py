@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from segtopo.figures import palette
-from segtopo.settings import Method
+from segtopo.topology.methods import Method
 
 DIMENSION_SYMBOLS = ("circle", "diamond")
 
@@ -87,9 +87,8 @@ def heatmap_chart(traces: Sequence[dict[str, Any]], height: int, **options: Any)
 def diagram_chart(traces: Sequence[dict[str, Any]], method: Method, **layout: Any) -> go.Figure:
     """A persistence diagram's frame, with its axes in shares or distances."""
     cap, steps = method.cap, np.linspace(0, 1, 6)
-    unit = "km" if method.preset == "comparable" else "px"
     labels = [
-        f"{cap * step:g} {unit}" if method.filtration == "level-set" else f"{1 - step:.0%}"
+        f"{cap * step:g} {method.recipe.unit}" if method.recipe.by_distance else f"{1 - step:.0%}"
         for step in steps
     ]
     ticks = {

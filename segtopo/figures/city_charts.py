@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from segtopo.atlas import Atlas
+from segtopo.atlas.model import Atlas
 from segtopo.compare.profile import city_figures
 from segtopo.figures import palette, words
 from segtopo.figures.charts import axis, chart, vertical_line

@@ -8,23 +8,22 @@ import shapely
 
 from segtopo.figures import palette, sentences, words
 from segtopo.figures.city_plan import first_view
-from segtopo.topology.diagram import Diagram
-from segtopo.topology.features import Feature
+from segtopo.topology.diagram import Bar, Diagram
 
 _FEATURES_ON_THE_MAP = 40
 
 
-def cores(diagram: Diagram, found: list[Feature]) -> gpd.GeoDataFrame:
+def cores(diagram: Diagram, found: list[Bar]) -> gpd.GeoDataFrame:
     """A row for each bar, with its core as one shape."""
     shapes = shapely.make_valid(diagram.city.shapes)
     table = diagram.table().assign(
         **diagram.method._asdict(),
-        units=[len(each.core) for each in found],
+        units=[len(each.core_positions) for each in found],
         people=[each.people for each in found],
         members=[each.members for each in found],
         description=[sentences.explain(diagram, each) for each in found],
     )
-    joined = [shapely.union_all(shapes[each.core]) for each in found]
+    joined = [shapely.union_all(shapes[each.core_positions]) for each in found]
     return gpd.GeoDataFrame(
         table, geometry=shapely.orient_polygons(np.array(joined, dtype=object)), crs=4326
     )
@@ -35,9 +34,7 @@ def _inert(text: str) -> str:
     return escape(text).replace("{", "&#123;")
 
 
-def web_map(
-    diagram: Diagram, found: list[Feature], caption: str, selected: int | None = None
-) -> str:
+def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | None = None) -> str:
     """One HTML file. Opening it fetches Leaflet, and street tiles if they are switched on."""
     # Imported late: only this download needs it.
     import folium
@@ -66,7 +63,7 @@ def web_map(
             ),
         ).add_to(drawn)
 
-    people = sentences.people_word(city)
+    people = city.provenance.counted
     labels = [
         f"{sentences.unit_name(city, unit)}: {city.total[unit]:,} {people}, {shares[unit]:.0%} {group}"
         for unit in range(len(city))

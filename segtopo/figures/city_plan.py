@@ -1,17 +1,16 @@
 """A city drawn flat: SVG paths, the first view, colours and tooltips."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import shapely
 
-from segtopo.arrays import Bools, Floats, Ints, Shapes, ratio
+from segtopo.base.arrays import Bools, Floats, Ints, Shapes, ratio
 from segtopo.data.city import City
 from segtopo.data.outlines import flattened
 from segtopo.figures import palette, sentences, words
 from segtopo.indices import classical
-from segtopo.settings import NEARLY_EMPTY
+from segtopo.topology.methods import NEARLY_EMPTY
 
 _STEPS_ACROSS = 6000
 _OUTLYING_METRES = 10_000
@@ -31,21 +30,18 @@ class Plan:
         self._top = top
         self.metres_per_step = float(max(width, top - bottom) / _STEPS_ACROSS)
         self.size = [round(side / self.metres_per_step) for side in (width, top - bottom)]
+        self._shapes = shapely.transform(city.shapes, self.steps)
+        self.drawing = self._drawing()
 
     def steps(self, degrees: Floats) -> Floats:
         return (flattened(degrees, self._origin) - (0, self._top)) * (1, -1) / self.metres_per_step
-
-    @cached_property
-    def _shapes(self) -> Shapes:
-        return shapely.transform(self.city.shapes, self.steps)
 
     def outline(self, units: Ints) -> str:
         """One simple path round these units."""
         joined = shapely.union_all(shapely.make_valid(self._shapes[units]))
         return "".join(_paths(shapely.simplify(shapely.get_parts(joined), 6)))
 
-    @cached_property
-    def drawing(self) -> dict[str, Any]:
+    def _drawing(self) -> dict[str, Any]:
         """All that the linked view needs to draw the city, whatever the group."""
         city = self.city
         return {
@@ -62,7 +58,7 @@ class Plan:
             "names": [
                 words.capitalised(sentences.unit_name(city, unit)) for unit in range(len(city))
             ],
-            "people": sentences.people_word(city),
+            "people": city.provenance.counted,
             "groups": [words.group_name(group) for group in city.groups],
             "counts": np.column_stack([city.total, city.counts]).tolist(),
             "percents": ratio(100 * city.counts, city.total[:, None]).round().astype(int).tolist(),
@@ -107,7 +103,7 @@ class Plan:
         if not self._inhabited.all():
             keys = [
                 *keys,
-                [palette.EMPTY, f"{NEARLY_EMPTY} {sentences.people_word(self.city)} or fewer"],
+                [palette.EMPTY, f"{NEARLY_EMPTY} {self.city.provenance.counted} or fewer"],
             ]
         classes = np.where(self._inhabited, classes, len(colours))
         return {
@@ -123,15 +119,18 @@ def local_colourings(plan: Plan, group: str) -> list[dict[str, Any]]:
     """The local indices, as ways to colour the map."""
     city = plan.city
     quotients = classical.location_quotients(city.count(group), city.total)
+    by_quotient = plan.graded(
+        words.QUOTIENT,
+        np.log2(quotients.clip(0.25, 4)) / 4 + 0.5,
+        palette.DIVERGING,
+        ["¼ or less", "4 or more"],
+    )
+    if classical.overlap(city.counts.T, city.total):
+        return [by_quotient]
     divergence = classical.local_divergence(classical.with_the_rest(city.counts.T, city.total))
     contribution = ratio(divergence * city.total, np.array(divergence @ city.total))
     return [
-        plan.graded(
-            words.QUOTIENT,
-            np.log2(quotients.clip(0.25, 4)) / 4 + 0.5,
-            palette.DIVERGING,
-            ["¼ or less", "4 or more"],
-        ),
+        by_quotient,
         plan.graded(
             "Unlike the city's mix (divergence)",
             ratio(divergence, divergence.max()),

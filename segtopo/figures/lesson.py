@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segtopo.data import invented
 from segtopo.figures import palette, words
 from segtopo.figures.city_plan import Plan
 from segtopo.figures.scene import Scene, atlas_scene, map_part
 from segtopo.indices.classical import dissimilarity
+from segtopo.sources import invented
 from segtopo.topology.diagram import diagrams
 
 

@@ -1,19 +1,17 @@
 """Charts and tables of the classical indices, emergent classes and sequences."""
 
-from html import escape
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from segtopo.compare.profile import partner_of
+from segtopo.data.groups import partner_of
 from segtopo.figures import palette, words
 from segtopo.figures.charts import axis, chart, heatmap, heatmap_chart, markers, text
 from segtopo.figures.city_plan import Plan
-from segtopo.figures.cluster_cards import chip
+from segtopo.figures.markup import render
 from segtopo.figures.scene import Scene, map_part
-from segtopo.indices.catalogue import INDICES
 from segtopo.indices.classes import CategoryTree, representation
+from segtopo.indices.registry import INDICES
 from segtopo.sequences.clustering import Sequences
 
 
@@ -29,42 +27,35 @@ def ranking_columns(group: str, available: tuple[str, ...]) -> dict[str, tuple[s
         "total_persistence": ("Total persistence", words.HELP["total_persistence"], "%.3g"),
         "shuffle_ratio": ("Shuffle ratio", words.HELP["shuffle_ratio"], "%.2f"),
     }
-    headings = {
-        "dissimilarity": f" from {partner}",
-        "exposure": f" to {partner}",
-        "theil_all_groups": ", all groups",
-    }
-    for column in (*INDICES, "theil_all_groups"):
-        entry = INDICES[column.removesuffix("_all_groups")]
-        form = "%.2f" if column in ("moran", "divergence") else "%.1f"
-        columns[column] = (
-            words.capitalised(entry.name) + headings.get(column, ""),
-            f"{entry.meaning} ({entry.citation})",
-            form,
-        )
+    for column, index in INDICES.items():
+        heading, meaning = words.capitalised(index.name), f"{index.meaning} ({index.citation})"
+        form = "%.1f" if index.is_percent else "%.2f"
+        whom = f" {index.preposition} {partner}" if index.of_pair else ""
+        columns[column] = (heading + whom, meaning, form)
+        if index.of_group and index.of_all:
+            columns[f"{column}_all_groups"] = (f"{heading}, all groups", meaning, form)
     return columns
 
 
-def doubts_table(indices: pd.DataFrame, group: str) -> str:
+def intervals_table(indices: pd.DataFrame, group: str) -> str:
     """One group's indices in one city, and those of all groups, as HTML."""
 
     def row(
         index: str, own: str, other: str, value: float, low: float, high: float, random: float
     ) -> dict[str, str]:
-        entry, digits = INDICES[index], 3 if index in ("moran", "divergence") else 1
-        whom = (
-            f" {'to' if index == 'exposure' else 'from'} {words.group_name(other)}"
-            if other
-            else ""
-            if own
-            else ", all groups"
-        )
+        entry = INDICES[index]
+        digits = 1 if entry.is_percent else 3
+        name = words.capitalised(entry.name)
+        if other:
+            name += f" {entry.preposition} {words.group_name(other)}"
+        elif not own:
+            name += ", all groups"
 
         def shown(number: float) -> str:
             return "" if pd.isna(number) else f"{round(number, digits) + 0:.{digits}f}"
 
         return {
-            "Index": words.capitalised(entry.name) + whom,
+            "Index": name,
             "Value": shown(value) or "not defined",
             "95% interval": shown(low) and f"{shown(low)} to {shown(high)}",
             "If placed at random": shown(random),
@@ -73,10 +64,9 @@ def doubts_table(indices: pd.DataFrame, group: str) -> str:
         }
 
     own = indices[indices["group"].isin([group, ""])].drop(columns="city")
-    table = pd.DataFrame([row(*each) for each in own.itertuples(index=False)]).to_html(
-        index=False, border=0, justify="left"
+    return render(
+        "table", label="Indices", rows=[row(*each) for each in own.itertuples(index=False)]
     )
-    return f'<div class="plain" tabindex="0" role="group" aria-label="Indices">{table}</div>'
 
 
 def exposure_heatmap(exposure: pd.DataFrame) -> go.Figure:
@@ -166,25 +156,20 @@ def class_scene(plan: Plan, counts: pd.DataFrame) -> Scene:
 def strips(sequences: Sequences, labels: pd.Series, colours: dict[str, str]) -> str:
     """Each city's rings as a strip, under its cluster."""
 
-    def strip(city: str) -> str:
+    def strip(city: str) -> tuple[str, str, str]:
         codes = sequences.codes[sequences.ids.get_loc(city)]
         ends = np.flatnonzero(np.diff(codes.astype(int), append=-1))
         stops = ",".join(
             f"{colours[sequences.states[codes[end]]]} 0 {100 * (end + 1) / len(codes):.1f}%"
             for end in ends
         )
-        said = escape(", ".join(words.group_name(sequences.states[codes[end]]) for end in ends))
-        style = f"background:linear-gradient(90deg,{stops})"
-        return f'<span>{escape(city)}</span><i role="img" aria-label="{said}" style="{style}"></i>'
+        return (
+            city,
+            ", ".join(words.group_name(sequences.states[codes[end]]) for end in ends),
+            stops,
+        )
 
-    key = "".join(
-        f"<span>{chip('', colour)} {escape(words.group_name(state))}</span>"
-        for state, colour in colours.items()
-    )
-    blocks = "".join(
-        f'<div class="card"><b>Cluster {number}: {words.counted(len(cities), "city", "cities")}</b>'
-        f'<div class="strips"><span></span><span class="ends"><span>centre</span><span>edge</span></span>'
-        f"{''.join(map(strip, cities))}</div></div>"
-        for number, cities in labels.index.groupby(labels).items()
-    )
-    return f'<div class="legend">{key}</div><div class="cards top">{blocks}</div>'
+    clusters = {
+        number: list(map(strip, cities)) for number, cities in labels.index.groupby(labels).items()
+    }
+    return render("strips", colours=colours, clusters=clusters)

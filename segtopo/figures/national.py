@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segtopo.arrays import Floats
-from segtopo.data.samples import STATE_OUTLINES
+from segtopo.base.arrays import Floats
+from segtopo.base.cache import disk_cached_arrays, fingerprint
+from segtopo.sources.samples import STATE_OUTLINES
 
 # The layout fills a box this wide and high, centred on the origin.
 WIDTH, HEIGHT = 3.2, 2.0
 _NUDGE_LIMIT = 300
+_EARTH_METRES = 6_371_000
+# Raise this with any change that moves a dot or an outline: it retires cached layouts.
+_VERSION = 1
 
 
 class _Panel(NamedTuple):
@@ -38,6 +42,19 @@ class Layout(NamedTuple):
 
 def lay_out(degrees: Floats) -> Layout:
     """Places for these cities, close up if they lie in one corner of the country."""
+
+    def arrays() -> list[object]:
+        dots, radius, states = _laid_out(degrees)
+        starts = np.cumsum([0, *map(len, states)])
+        return [dots, radius, np.concatenate([np.empty((0, 2)), *states]), starts]
+
+    dots, radius, points, starts = disk_cached_arrays(
+        ("layout", _VERSION, fingerprint(degrees)), arrays
+    )
+    return Layout(dots, float(radius), np.split(points, starts)[1:-1])
+
+
+def _laid_out(degrees: Floats) -> Layout:
     dots, states = _composite(degrees), _states()
     if np.isnan(dots).any():
         dots, states = degrees * (np.cos(np.radians(np.median(degrees[:, 1]))), 1), []
@@ -56,25 +73,26 @@ def lay_out(degrees: Floats) -> Layout:
 
 def _composite(degrees: Floats) -> Floats:
     """Albers' equal-area conic, in Earth radii, and NaN outside the United States."""
+    # Imported late: a layout from the disk cache does not need it.
+    import pyproj
+
     lon, lat = np.where(degrees[:, 0] > 0, degrees[:, 0] - 360, degrees[:, 0]), degrees[:, 1]
     flat = np.full(degrees.shape, np.nan)
-    for (west, south, east, north), origin, parallels, scale, shift in _PANELS:
+    for (west, south, east, north), (lon_0, lat_0), (lat_1, lat_2), scale, shift in _PANELS:
         inside = (west <= lon) & (lon <= east) & (south <= lat) & (lat <= north)
-        first, second = np.sin(np.radians(parallels))
-        cone = (first + second) / 2
-        sines = np.sin(np.radians(np.append(lat[inside], origin[1])))
-        radii = np.sqrt(1 + first * second - 2 * cone * sines) / cone
-        angle = cone * np.radians(lon[inside] - origin[0])
-        panel = np.column_stack(
-            [radii[:-1] * np.sin(angle), radii[-1] - radii[:-1] * np.cos(angle)]
+        albers = pyproj.Proj(
+            proj="aea", R=_EARTH_METRES, lon_0=lon_0, lat_0=lat_0, lat_1=lat_1, lat_2=lat_2
         )
-        flat[inside] = panel * scale + shift
+        flat[inside] = np.column_stack(albers(lon, lat))[inside] / _EARTH_METRES * scale + shift
     return flat
 
 
 @cache
 def _states() -> list[Floats]:
-    return [_composite(np.array(part["ring"])) for part in json.loads(STATE_OUTLINES.read_text())]
+    rings = [part["ring"] for part in json.loads(STATE_OUTLINES.read_text())]
+    return np.split(
+        _composite(np.concatenate(rings)), np.cumsum([len(ring) for ring in rings])[:-1]
+    )
 
 
 def _nudged_apart(dots: Floats, radius: float) -> Floats:

@@ -10,8 +10,8 @@ from segtopo.data.outlines import flattened
 from segtopo.figures import palette, sentences
 from segtopo.figures.charts import DIMENSION_SYMBOLS, diagram_chart, markers, text
 from segtopo.figures.scene import Scene, map_part, marks
-from segtopo.settings import Method
-from segtopo.study import Study
+from segtopo.figures.study import Study
+from segtopo.topology.methods import Method
 
 _PLACES = ("Centre", "East", "North", "West", "South")
 
@@ -30,7 +30,7 @@ class Side:
         if bar < 0:
             return "Nothing here is like it, so it is matched with the diagonal."
         if self.study:
-            return sentences.explain(self.study.diagram, self.study.features[bar])
+            return sentences.explain(self.study.diagram, self.study.bars[bar])
         row = self.bars[["dim", "birth", "death", "essential"]].iloc[bar]
         return sentences.explain_unplaced(self.method, self.group, *row)
 
@@ -38,14 +38,14 @@ class Side:
         if bar < 0:
             return "no match"
         if self.study:
-            return sentences.unit_name(self.study.city, self.study.features[bar].heart)
+            return sentences.unit_name(self.study.city, self.study.bars[bar].heart_position)
         return f"bar {bar + 1}"
 
     def scene(self, bar: int) -> Scene | None:
         if not self.study:
             return None
         plan = self.study.plan
-        marked = marks(plan, self.study.features[bar]) if bar >= 0 else None
+        marked = marks(plan, self.study.bars[bar]) if bar >= 0 else None
         colours = [*palette.FEATURES, palette.SELECTED]
         return Scene.of(
             {
@@ -60,7 +60,7 @@ def birthplaces(first: Study, second: Study) -> list[np.ndarray]:
     """For each side's bars, a place in _PLACES: the nearest fifth are central, the rest go by compass."""
     offsets = [
         flattened(
-            np.array([each.birth_point for each in study.features]).reshape(-1, 2),
+            np.array([each.birth_point for each in study.bars]).reshape(-1, 2),
             second.city.centre,
         )
         @ (1, 1j)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints
+from segtopo.base.arrays import Floats, Ints
 
 # After Okabe and Ito, and Paul Tol. Dots and chips also carry the cluster's number.
 CLUSTERS = (

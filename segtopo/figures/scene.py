@@ -7,22 +7,19 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Floats
+from segtopo.base.arrays import Floats
 from segtopo.compare.images import persistence_image
 from segtopo.figures import palette, sentences, words
 from segtopo.figures.city_plan import Plan
 from segtopo.figures.image_grid import image_key, image_row
-from segtopo.settings import Method
-from segtopo.topology.diagram import Diagram
-from segtopo.topology.features import Feature, holders, kilometres_per_height
-
-if TYPE_CHECKING:
-    from segtopo.topology.level_set import Front
+from segtopo.places.enclaves import holders
+from segtopo.topology.diagram import Bar, Diagram
+from segtopo.topology.methods import Method
 
 STEPS = 100
 _BARS_AT_FIRST = 32
@@ -51,7 +48,7 @@ class _Axis:
 
     @property
     def by_distance(self) -> bool:
-        return self.method.filtration == "level-set"
+        return self.method.recipe.by_distance
 
     def length(self, fraction: float) -> str:
         if not self.by_distance:
@@ -77,11 +74,18 @@ class _Axis:
         )
 
 
+def _known_kilometres(method: Method) -> float | None:
+    return method.cap if method.recipe.in_kilometres else None
+
+
 def atlas_scene(bars: pd.DataFrame, method: Method, city: str, group: str, caption: str) -> Scene:
     """The barcode, diagram and images of a city whose units are not at hand."""
-    kilometres = method.cap if method.preset == "comparable" else None
     content = _barcode(
-        bars, _Axis(method, words.group_name(group), kilometres), city, group, caption
+        bars,
+        _Axis(method, words.group_name(group), _known_kilometres(method)),
+        city,
+        group,
+        caption,
     )
     for drawn, bar in zip(content["bars"], bars.itertuples(index=False), strict=True):
         drawn["sentence"] = sentences.explain_unplaced(method, group, *bar)
@@ -90,62 +94,60 @@ def atlas_scene(bars: pd.DataFrame, method: Method, city: str, group: str, capti
 
 def city_scene(
     diagram: Diagram,
-    found: list[Feature],
+    found: list[Bar],
     plan: Plan,
     caption: str = "",
     noisy: Sequence[bool] | None = None,
     colourings: Sequence[dict[str, Any]] = (),
 ) -> Scene:
     city, method, group = diagram.city, diagram.method, diagram.group
-    by_distance = method.filtration == "level-set"
-    kilometres = method.cap * kilometres_per_height(diagram) if by_distance else None
+    scale = diagram.kilometres_per_unit if found else None
+    kilometres = method.cap * scale if scale else _known_kilometres(method)
     axis = _Axis(method, words.group_name(group), kilometres)
     content = _barcode(diagram.table(), axis, city.name, group, caption)
     content["columns"] += [
         "Where",
         f"{city.unit_kind.capitalize()}s",
-        sentences.people_word(city).capitalize(),
+        city.provenance.counted.capitalize(),
         f"{axis.group} share",
     ]
-    for drawn, feature in zip(content["bars"], found, strict=True):
-        doubtful = noisy is not None and bool(noisy[feature.number])
+    for drawn, bar in zip(content["bars"], found, strict=True):
+        doubtful = noisy is not None and bool(noisy[bar.number])
         drawn |= {
-            "sentence": sentences.explain(diagram, feature) + (_NOISE if doubtful else ""),
+            "sentence": sentences.explain(diagram, bar) + (_NOISE if doubtful else ""),
             "noisy": doubtful,
-            **marks(plan, feature),
+            **marks(plan, bar),
         }
-        share = f"{feature.members / feature.people:.0%}" if feature.people else ""
+        share = f"{bar.members / bar.people:.0%}" if bar.people else ""
         drawn["cells"] += [
-            plan.drawing["names"][feature.heart],
-            f"{len(feature.core):,}",
-            f"{feature.people:,}",
+            plan.drawing["names"][bar.heart_position],
+            f"{len(bar.core_positions):,}",
+            f"{bar.people:,}",
             share,
         ]
     content["map"] = map_part(
         plan, [plan.share_colouring(group), plan.largest_colouring(), *colourings]
     )
     content["map"]["holders"] = holders(found, len(city))
-    if kilometres and found:
-        content["map"]["front"] = plan.outline(
-            diagram.terrain.kept[cast("Front", diagram.filtration).seeded]
-        )
+    if found and kilometres and (front := diagram.front):
+        content["map"]["front"] = plan.outline(diagram.prepared.kept[front.seeded])
         content["map"]["widths"] = np.linspace(
             0, 2000 * kilometres / plan.metres_per_step, STEPS + 1
         ).tolist()
     elif found:
         entries = np.full(len(city), STEPS)
-        entries[diagram.terrain.kept] = _step(
-            diagram.filtration.unit_heights(len(diagram.terrain.kept)) / method.cap
+        entries[diagram.prepared.kept] = _step(
+            diagram.filtration.unit_heights(len(diagram.prepared.kept)) / method.cap
         )
         content["map"]["entries"] = entries.tolist()
     return Scene.of(content)
 
 
-def marks(plan: Plan, feature: Feature) -> dict[str, Any]:
-    ends = [point for point in (feature.birth_point, feature.death_point) if point is not None]
+def marks(plan: Plan, bar: Bar) -> dict[str, Any]:
+    ends = [point for point in (bar.birth_point, bar.death_point) if point is not None]
     return {
-        "core": feature.core.tolist(),
-        "reach": feature.reach.tolist(),
+        "core": bar.core_positions.tolist(),
+        "reach": bar.reach_positions.tolist(),
         "ends": plan.steps(np.array(ends)).round().tolist(),
     }
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from segtopo.data.city import City
 from segtopo.figures import words
-from segtopo.settings import Method
-from segtopo.topology.diagram import Diagram
-from segtopo.topology.features import Feature, kilometres_per_height
+from segtopo.topology.diagram import Bar, Diagram
+from segtopo.topology.methods import Method
 
 
 def unit_name(city: City, unit: int) -> str:
@@ -16,19 +15,15 @@ def unit_name(city: City, unit: int) -> str:
     return f"{city.unit_kind} {name}" if name == city.geoids[unit] else name
 
 
-def people_word(city: City) -> str:
-    return next((word for word in ("adults", "households") if f"({word})" in city.name), "people")
-
-
-def explain(diagram: Diagram, feature: Feature) -> str:
+def explain(diagram: Diagram, bar: Bar) -> str:
     """The core's size, people and share, then what sets it apart."""
     city, group = diagram.city, words.group_name(diagram.group)
-    apart = _by_distance if diagram.method.filtration == "level-set" else _by_share
-    parts = [_who(city, group, feature), apart(diagram, feature, group)]
-    if feature.people:
+    apart = _by_distance if diagram.method.recipe.by_distance else _by_share
+    parts = [_who(city, group, bar), apart(diagram, bar, group)]
+    if bar.people:
         overall = city.count(diagram.group).sum() / city.total.sum()
         parts.append(f"The whole city is {overall:.0%} {group}.")
-    if len(feature.core) == 1:
+    if len(bar.core_positions) == 1:
         parts.append(
             f"A feature of one {city.unit_kind} is often a jail, a campus or one housing estate, "
             "so check what is there."
@@ -36,35 +31,39 @@ def explain(diagram: Diagram, feature: Feature) -> str:
     return " ".join(parts)
 
 
-def _who(city: City, group: str, feature: Feature) -> str:
-    if not feature.people:
+def _who(city: City, group: str, bar: Bar) -> str:
+    if not bar.people:
         return (
             "Nobody in the data lives in the middle of it: it may be water, a park or another town."
         )
-    home = f"home to {feature.people:,} {people_word(city)}"
-    share = f"{feature.members / feature.people:.0%} {group}"
-    if len(feature.core) == 1:
-        return f"This {city.unit_kind} ({city.unit_names[feature.core[0]]}), {home}, is {share}."
-    return f"These {len(feature.core):,} {city.unit_kind}s, {home}, are {share}."
+    home = f"home to {bar.people:,} {city.provenance.counted}"
+    share = f"{bar.members / bar.people:.0%} {group}"
+    if len(bar.core_positions) == 1:
+        return (
+            f"This {city.unit_kind} ({city.unit_names[bar.core_positions[0]]}), {home}, is {share}."
+        )
+    return f"These {len(bar.core_positions):,} {city.unit_kind}s, {home}, are {share}."
 
 
-def _by_share(diagram: Diagram, feature: Feature, group: str) -> str:
+def _by_share(diagram: Diagram, bar: Bar, group: str) -> str:
     city, method = diagram.city, diagram.method
     kind, shares = city.unit_kind, city.share(diagram.group)
-    if feature.dim == 1:
-        ring = f"A ring of {kind}s, each at least {100 - feature.birth:.0f}% {group}, surrounds the area"
-        if feature.death_unit is None:
+    if bar.dim == 1:
+        ring = (
+            f"A ring of {kind}s, each at least {100 - bar.birth:.0f}% {group}, surrounds the area"
+        )
+        if bar.death_position is None:
             return f"{ring}. Part of it lies outside the data, so this hole never fills."
-        return f"{ring}, and inside the share falls to {shares[feature.death_unit]:.0%}."
-    peak = f"{shares[feature.birth_unit]:.0%} in {unit_name(city, feature.birth_unit)}"
-    if feature.essential:
-        if feature.birth == diagram.records["birth"].min():
+        return f"{ring}, and inside the share falls to {shares[bar.death_position]:.0%}."
+    peak = f"{shares[bar.birth_position]:.0%} in {unit_name(city, bar.birth_position)}"
+    if bar.essential:
+        if bar.birth == diagram.records["birth"].min():
             return (
                 f"No peak in the city is higher than the one here, {peak}, so this bar never ends."
             )
         return f"The peak here is {peak}. No route leads to a higher one, so this bar never ends."
-    lowest = 100 * (1 - feature.death / method.cap)
-    if method.filtration == "cubical":
+    lowest = 100 * (1 - bar.death / method.cap)
+    if method.recipe.whole_percents:
         # Whole percents tie, so the bound must hold for every unit that enters at this level.
         lowest = 100 * shares[np.floor(100 * shares + 1e-9) == round(lowest)].max()
     return (
@@ -73,20 +72,20 @@ def _by_share(diagram: Diagram, feature: Feature, group: str) -> str:
     )
 
 
-def _by_distance(diagram: Diagram, feature: Feature, group: str) -> str:
-    method, scale = diagram.method, kilometres_per_height(diagram)
-    birth, death = feature.birth * scale, feature.death * scale
+def _by_distance(diagram: Diagram, bar: Bar, group: str) -> str:
+    method, scale = diagram.method, diagram.kilometres_per_unit or 1.0
+    birth, death = bar.birth * scale, bar.death * scale
     majority = f"at least {method.majority}% {group}"
-    if feature.dim == 0:
-        each = f"{'Each' if len(feature.core) > 1 else 'It'} is {majority}"
-        if feature.essential:
+    if bar.dim == 0:
+        each = f"{'Each' if len(bar.core_positions) > 1 else 'It'} is {majority}"
+        if bar.essential:
             return f"{each}, and no larger such area lies within {_km(2 * death)}, so this bar never ends."
-        other = "a more populous" if method.preset == "comparable" else "another"
+        other = "a more populous" if method.recipe.in_kilometres else "another"
         return f"{each}. Any route to {other} such area crosses a gap of about {_km(2 * death)}."
     gaps = f", with no gap wider than about {_km(2 * birth)}" if birth > 0 else ""
     return (
         f"{diagram.city.unit_kind.capitalize()}s that are {majority} surround the area{gaps}. Its middle is "
-        f"{'more than' if feature.essential else 'about'} {_km(death)} from the nearest of them."
+        f"{'more than' if bar.essential else 'about'} {_km(death)} from the nearest of them."
     )
 
 
@@ -99,10 +98,10 @@ def explain_unplaced(
 ) -> str:
     """What can be said of a bar from an atlas, which does not know where it is."""
     name = words.group_name(group)
-    if method.filtration == "level-set":
+    if method.recipe.by_distance:
         end = 2 * death if dim == 0 else death
         length = (
-            _km(end) if method.preset == "comparable" else f"{end / 2.5:.0f}% of the city's length"
+            _km(end) if method.recipe.in_kilometres else f"{end / 2.5:.0f}% of the city's length"
         )
         length = f"{'more than' if essential else 'about'} {length}"
         areas = f"at least {method.majority}% {name}"
@@ -122,6 +121,6 @@ def explain_unplaced(
 
 def no_features(method: Method, group: str) -> str:
     name = words.group_name(group)
-    if method.filtration == "level-set":
+    if method.recipe.by_distance:
         return f"No majority tract: none here is at least {method.majority}% {name}, so there are no bars."
     return f"No tract here has a measurable {name} share, so there are no bars."

@@ -6,14 +6,14 @@ import numpy as np
 import pydeck
 import shapely
 
-from segtopo.arrays import Ints
+from segtopo.base.arrays import Ints
 from segtopo.data.city import City
 from segtopo.figures import palette
 from segtopo.figures.deck import CompactDeck, layer
-from segtopo.topology.features import Feature
+from segtopo.topology.diagram import Bar
 
 
-def street_map(city: City, feature: Feature, dark: bool = False) -> pydeck.Deck:
+def street_map(city: City, bar: Bar, dark: bool = False) -> pydeck.Deck:
     def polygons(units: Ints) -> list[dict[str, Any]]:
         joined = shapely.union_all(shapely.make_valid(city.shapes[units]))
         parts = shapely.get_parts(shapely.simplify(joined, 2e-5))
@@ -30,7 +30,7 @@ def street_map(city: City, feature: Feature, dark: bool = False) -> pydeck.Deck:
     colour = palette.rgb(palette.SELECTED)
     outline = {"get_polygon": "rings", "get_line_color": colour}
     west, south, east, north = shapely.total_bounds(
-        city.shapes[np.append(feature.core, feature.heart)]
+        city.shapes[np.append(bar.core_positions, bar.heart_position)]
     ).tolist()
     span = max(east - west, (north - south) / np.cos(np.radians(north)), 0.01)
     return CompactDeck(
@@ -38,7 +38,7 @@ def street_map(city: City, feature: Feature, dark: bool = False) -> pydeck.Deck:
             layer(
                 "PolygonLayer",
                 "reach",
-                polygons(feature.reach),
+                polygons(bar.reach_positions),
                 filled=False,
                 line_width_min_pixels=1,
                 **outline,
@@ -46,7 +46,7 @@ def street_map(city: City, feature: Feature, dark: bool = False) -> pydeck.Deck:
             layer(
                 "PolygonLayer",
                 "core",
-                polygons(feature.core),
+                polygons(bar.core_positions),
                 get_fill_color=[*colour, 70],
                 line_width_min_pixels=2,
                 **outline,

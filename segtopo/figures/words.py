@@ -1,25 +1,30 @@
 """The words that every page and report uses: plain first, technical second."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
+from segtopo.base.errors import some
 from segtopo.compare.profile import Profile
-from segtopo.errors import some
-from segtopo.indices.catalogue import INDICES
-from segtopo.settings import (
-    BASELINES,
-    CENSUS_GROUPS,
-    DEFAULT_MAJORITY,
-    GROUP_SHORTCUTS,
-    Method,
-    Settings,
-)
+from segtopo.data.groups import CENSUS_GROUPS, GROUP_SHORTCUTS
+from segtopo.indices.registry import INDICES
+from segtopo.topology.methods import DEFAULT_MAJORITY, Method
+from segtopo.topology.settings import BASELINES, Settings
 
 FILTRATIONS = {
     "cubical": "Peaks and dips (cubical)",
     "level-set": "Distances apart (level-set)",
     "graph": "Peaks only (graph)",
+}
+STORIES = {
+    "cubical": "Think of the Black share as the height of land, and drain the water. Each hilltop that "
+    "appears starts a bar, and the bar ends when its hill joins a higher one. A lake left inside dry "
+    "land is a hole.",
+    "level-set": "Start from the tracts that are at least half Black, and let them spread like ink. "
+    "A bar ends when its blot meets a larger one, so a long bar is a remote enclave.",
+    "graph": "The same draining as in the first, but tracts join only along shared borders, shares "
+    "are not rounded, and holes are not counted.",
 }
 PRESETS = {"comparable": "Comparable", "paper": "As published"}
 SCALES = {"preset": "As the preset says", "hellinger": "Shape only (Hellinger)", "none": "Unscaled"}
@@ -129,7 +134,7 @@ def sentence(text: str) -> str:
 
 
 def features(method: Method) -> str:
-    if method.filtration == "level-set":
+    if method.recipe.by_distance:
         return (
             "An enclave is a separate area where the group is the majority. A hole is an area "
             "that such areas surround."
@@ -138,23 +143,12 @@ def features(method: Method) -> str:
     return enclave + (" A hole is an area where it is lower." if 1 in method.dims else "")
 
 
-def method_name(method: Method) -> str:
-    majority = f" from {method.majority}%" if method.filtration == "level-set" else ""
-    return f"{method.filtration} filtration{majority}, {method.preset} preset"
-
-
-def bar_unit(method: Method) -> str:
-    if method.filtration == "level-set":
-        return "km" if method.preset == "comparable" else "pixels"
-    return "percentage points" if method.filtration == "cubical" else "shares from 0 to 1"
-
-
 def groups_name(groups: Sequence[str]) -> str:
     return listed([group_name(group) for group in groups])
 
 
 def settings_name(settings: Settings, groups: Sequence[str]) -> str:
-    method = [] if settings.measure in BASELINES else [method_name(settings.method)]
+    method = [] if settings.measure in BASELINES else [str(settings.method)]
     return "; ".join([groups_name(groups), *method, *_departures(settings)])
 
 
@@ -179,8 +173,8 @@ def _departures(settings: Settings) -> list[str]:
         "indices": "classical indices only",
         "shares": "group shares only",
     }
-    rescaled = "scale" in settings.described() and settings.scaled != (
-        settings.preset == "comparable"
+    rescaled = (
+        "scale" in settings.described() and settings.scaled != replace(settings, scale=None).scaled
     )
     parts = (
         measures.get(str(settings.measure)),

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Floats
-from segtopo.errors import SegtopoError
+from segtopo.base.arrays import Floats
+from segtopo.base.errors import SegtopoError
 
 SIGNIFICANT = 2.57
 CI_FACTOR = 10.0

@@ -5,9 +5,8 @@ group that is absent is NaN. Units where nobody lives change nothing.
 """
 
 import numpy as np
-from scipy.special import xlogy
 
-from segtopo.arrays import Floats, Ints, ratio
+from segtopo.base.arrays import Floats, Ints, ratio
 
 
 def _spread_over_units(count: Ints) -> Floats:
@@ -62,15 +61,24 @@ def location_quotients(count: Ints, total: Ints) -> Floats:
     return ratio(share, overall * (total > 0), where_zero=np.nan)
 
 
+def overlap(counts: Ints, total: Ints) -> bool:
+    """Whether the groups along axis 0 count some people twice. They then have no joint index."""
+    return bool((counts.sum(axis=0) > total).any())
+
+
+def _x_log_y(x: Floats, y: Floats) -> Floats:
+    return x * np.log(y, out=np.zeros_like(y), where=x != 0)
+
+
 def with_the_rest(counts: Ints, total: Ints) -> Ints:
-    """Groups along axis 0, and after them everyone who is in none."""
-    return np.concatenate([counts, [(total - counts.sum(axis=0)).clip(min=0)]])
+    """Groups along axis 0 that do not `overlap`, and after them everyone who is in none."""
+    return np.concatenate([counts, [total - counts.sum(axis=0)]])
 
 
 def local_divergence(counts: Ints) -> Floats:
     """Σ p log(p/P) in each unit, over groups that lie along axis 0 and cover everyone."""
     share, overall, _ = _shares(counts, counts.sum(axis=0))
-    return xlogy(share, ratio(share, overall)).sum(axis=0)
+    return _x_log_y(share, ratio(share, overall)).sum(axis=0)
 
 
 def divergence(counts: Ints) -> Floats:
@@ -81,7 +89,9 @@ def divergence(counts: Ints) -> Floats:
 def theil(counts: Ints) -> Floats:
     """Theil's H: the divergence as a percent of the city's own entropy."""
     overall = ratio(counts.sum(axis=-1), counts.sum(axis=(0, -1)))
-    return 100 * ratio(divergence(counts), -xlogy(overall, overall).sum(axis=0), where_zero=np.nan)
+    return 100 * ratio(
+        divergence(counts), -_x_log_y(overall, overall).sum(axis=0), where_zero=np.nan
+    )
 
 
 def moran(count: Ints, total: Ints, edges: Ints) -> Floats:

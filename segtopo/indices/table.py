@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Floats, Ints, ratio
-from segtopo.errors import SegtopoError, resolve_name
+from segtopo.base.arrays import Floats, Ints, ratio
+from segtopo.base.cache import disk_cached
+from segtopo.base.errors import SegtopoError, resolve_name
+from segtopo.base.shared import cached_property
 from segtopo.indices import classical
-from segtopo.indices.catalogue import INDICES
-from segtopo.settings import Settings, check_draws
+from segtopo.indices.registry import INDICES
+from segtopo.topology.settings import Settings, check_draws
 
 if TYPE_CHECKING:
     from segtopo.data.city import City
@@ -21,7 +23,7 @@ VALUE_COLUMNS = ["value", "low", "high", "random"]
 DRAWS = 199
 
 # Raise this with any change that moves an index: it retires cached values.
-_VERSION = 1
+_VERSION = 2
 _COUNTS_AT_ONCE = 200_000
 
 
@@ -34,32 +36,36 @@ class Key(NamedTuple):
 
 
 def index_keys(groups: Sequence[str]) -> list[Key]:
-    pairs = list(itertools.permutations(groups, 2))
-    return [
-        *(Key("dissimilarity", *pair) for pair in pairs),
-        *(Key("dissimilarity", group) for group in groups if len(groups) == 1),
-        *(Key("exposure", *pair) for pair in pairs),
-        *(
-            Key(name, group)
-            for name in ("isolation", "gini", "correlation_ratio", "moran", "theil")
-            for group in groups
-        ),
-        Key("theil"),
-        Key("divergence"),
-    ]
+    keys = []
+    pairs = list(itertools.permutations(groups, 2)) or [(groups[0], "")]
+    for name, index in INDICES.items():
+        if index.of_pair:
+            keys += [Key(name, *pair) for pair in pairs]
+        if index.of_group:
+            keys += [Key(name, group) for group in groups]
+        if index.of_all:
+            keys.append(Key(name))
+    return keys
 
 
 class _Census:
     """The inhabited units' counts of some groups, as [group, unit]."""
 
     def __init__(self, city: "City", groups: Sequence[str], keys: Sequence[Key]) -> None:
-        self.groups, self.keys, inhabited = list(groups), keys, np.flatnonzero(city.total)
-        self.total = city.total[inhabited]
-        self.counts = np.array([city.count(group)[inhabited] for group in groups])
-        if len(inhabited) and any(key.name == "moran" for key in keys):
-            from segtopo.topology.borders import borders
+        self.groups, self.keys, self.city = (
+            list(groups),
+            keys,
+            city.take(np.flatnonzero(city.total)),
+        )
+        self.total = self.city.total
+        self.counts = np.array([self.city.count(group) for group in groups])
+        self.overlap = classical.overlap(self.counts, self.total)
 
-            self.edges = borders(city.take(inhabited)).sharing_a_border()
+    @cached_property
+    def edges(self) -> Ints:
+        from segtopo.topology.borders import borders
+
+        return borders(self.city).sharing_a_border()
 
     def values(self, counts: Ints) -> Floats:
         """Each key's index, from counts that may have an axis of draws between group and unit."""
@@ -68,30 +74,26 @@ class _Census:
         return np.array([self._value(key, counts) for key in self.keys])
 
     def _value(self, key: Key, counts: Ints) -> Floats:
-        total = self.total
-        if not key.group:
-            return (classical.theil if key.name == "theil" else classical.divergence)(
-                classical.with_the_rest(counts, total)
-            )
-        own = counts[self.groups.index(key.group)]
-        other = counts[self.groups.index(key.other_group)] if key.other_group else total - own
-        match key.name:
-            case "dissimilarity":
-                return classical.dissimilarity(own, other)
-            case "exposure" | "isolation":
-                return classical.exposure(own, own if key.name == "isolation" else other, total)
-            case "theil":
-                return classical.theil(np.array([own, other]))
-            case "moran":
-                return classical.moran(own, total, self.edges)
-        return (classical.gini if key.name == "gini" else classical.correlation_ratio)(own, total)
+        index, by_group = INDICES[key.name], dict(zip(self.groups, counts, strict=True))
+        if not key.group and index.of_all:
+            if self.overlap:
+                return np.full(counts.shape[1:-1], np.nan)
+            return index.of_all(classical.with_the_rest(counts, self.total))
+        if key.group and index.of_pair:
+            own = by_group[key.group]
+            return index.of_pair(own, by_group.get(key.other_group, self.total - own), self)
+        if key.group and index.of_group and not key.other_group:
+            return index.of_group(by_group[key.group], self)
+        takes = (
+            "one or two groups" if index.of_pair else "one group" if index.of_group else "no group"
+        )
+        raise SegtopoError(f"{key.name} takes {takes}")
 
     def redrawn(
         self, placed_at_random: bool, draws: int, random: np.random.Generator
     ) -> Iterator[Ints]:
         """Each unit's residents drawn again, from the unit's own mix or from the city's."""
         counts, total = self.counts, self.total
-        apart = bool((counts.sum(axis=0) <= total).all())
         if placed_at_random:
             counts, total = counts.sum(axis=1, keepdims=True), total.sum(keepdims=True)
         batch = _COUNTS_AT_ONCE // max(len(self.total), 1) + 1
@@ -99,7 +101,7 @@ class _Census:
             left, pool, drawn = np.tile(self.total, (min(batch, draws - start), 1)), total, []
             for count in counts:
                 drawn.append(random.binomial(left, ratio(count, pool)))
-                if apart:  # Groups that overlap are drawn independently.
+                if not self.overlap:  # Groups that overlap are drawn independently.
                     left, pool = left - drawn[-1], pool - count
             yield np.array(drawn)
 
@@ -110,28 +112,28 @@ class _Census:
         return np.concatenate([self.values(counts) for counts in batches], axis=1)
 
 
-def _interval(value: Floats, draws: Floats) -> Floats:
+def _interval(value: Floats, draws: Floats, least: Floats | float, most: Floats | float) -> Floats:
     """The middle 95% of the draws, moved back by the upward bias that redrawing adds."""
     table = pd.DataFrame(draws.reshape(-1, draws.shape[-1]).T)
     low, middle, high = table.quantile([0.025, 0.5, 0.975]).to_numpy().reshape(3, *value.shape)
-    return np.array([low, high]) - middle + value
+    return (np.array([low, high]) - middle + value).clip(least, most)
 
 
 def index_values(city: "City", groups: Sequence[str], draws: int = 0, seed: int = 0) -> Floats:
     """A row of VALUE_COLUMNS for each of `index_keys(groups)`. With no draws, only `value` is set."""
-    from segtopo.cache import remembered
 
     def compute() -> bytes:
         census = _Census(city, groups, index_keys(groups))
         table = np.full((len(census.keys), len(VALUE_COLUMNS)), np.nan)
         table[:, 0] = census.values(census.counts)
         if draws:
-            table[:, 1:3] = _interval(table[:, 0], census.simulated(False, draws, seed)).T
+            limits = np.array([INDICES[key.name].limits for key in census.keys]).T
+            table[:, 1:3] = _interval(table[:, 0], census.simulated(False, draws, seed), *limits).T
             table[:, 3] = pd.DataFrame(census.simulated(True, draws, seed)).mean(axis=1)
         return table.tobytes()
 
-    stored = remembered(
-        ("indices", _VERSION, city.fingerprint, tuple(groups), draws, seed), compute
+    stored = disk_cached(
+        ("indices", _VERSION, city.fingerprint, tuple(INDICES), tuple(groups), draws, seed), compute
     )
     return np.frombuffer(stored).reshape(-1, len(VALUE_COLUMNS))
 
@@ -161,10 +163,6 @@ def index_null(
     """One index in each of many cities like this one, but with residents placed at random."""
     named = [resolve_name(each, city.groups, "group") for each in (group, other_group) if each]
     key = Key(resolve_name(index, INDICES, "index"), *named)
-    if (not named and key.name not in ("theil", "divergence")) or (
-        named and key.name == "divergence"
-    ):
-        raise SegtopoError(f"{key.name} takes {'no' if named else 'a'} group")
     return _Census(city, named or city.groups, [key]).simulated(True, check_draws(draws), seed)[0]
 
 
@@ -179,9 +177,11 @@ def local_indices(
     census = _Census(city, groups, [])
 
     def values(counts: Ints) -> Floats:
-        everyone = classical.with_the_rest(counts, census.total)
-        local, people = classical.local_divergence(everyone), everyone.sum(axis=0)
-        contribution = local * ratio(people, people.sum(axis=-1, keepdims=True))
+        if census.overlap:
+            local = np.full(counts.shape[1:], np.nan)
+        else:
+            local = classical.local_divergence(classical.with_the_rest(counts, census.total))
+        contribution = local * ratio(census.total, census.total.sum())
         return np.array([local, contribution, *classical.location_quotients(counts, census.total)])
 
     names = [
@@ -207,8 +207,6 @@ def local_indices(
             )
             for null in (False, True)
         )
-        table["low"], table["high"] = (
-            _interval(value, own.swapaxes(1, 2)).reshape(2, -1).clip(min=0)
-        )
+        table["low"], table["high"] = _interval(value, own.swapaxes(1, 2), 0, np.inf).reshape(2, -1)
         table["random"] = placed.mean(axis=1).ravel()
     return table

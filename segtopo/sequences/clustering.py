@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Floats, Ints
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.errors import SegtopoError, some
+from segtopo.base.progress import Progress, tracked
 from segtopo.compare.agreement import adjusted_rand_index
 from segtopo.compare.means import divide_and_combine
-from segtopo.errors import SegtopoError, some
-from segtopo.progress import Progress, tracked
 from segtopo.sequences.features import sequence_features
-from segtopo.settings import MAX_ORDER
+from segtopo.topology.settings import MAX_ORDER
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +48,10 @@ class Sequences:
             if np.isfinite(values).all():
                 return dict(zip(self.states, values.astype(float), strict=True))
             order = sorted(self.states, key=str.casefold)
-        places = {state.strip().casefold(): float(place) for place, state in enumerate(order)}
-        if missing := [state for state in self.states if state.casefold() not in places]:
+        positions = {state.strip().casefold(): float(place) for place, state in enumerate(order)}
+        if missing := [state for state in self.states if state.casefold() not in positions]:
             raise SegtopoError(f"the order of states leaves out {some(missing)}")
-        return {state: places[state.casefold()] for state in self.states}
+        return {state: positions[state.casefold()] for state in self.states}
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 from scipy.linalg import hadamard
 
-from segtopo.arrays import Floats, Ints
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.progress import Progress, tracked
 from segtopo.compare.landscapes import SAMPLES, persistence_landscapes, tents
-from segtopo.progress import Progress, tracked
 
 _VALUES_AT_ONCE = 2**18
 
@@ -52,7 +52,7 @@ def sublevel_points(values: Floats) -> Floats:
         cap=heights[-1],
         units=np.zeros(cells, dtype=np.int32),
         people=np.zeros(cells, dtype=np.int64),
-        joins=Neighbours.on_grid(cells, [(0, 1)]),
+        adjacency=Neighbours.on_grid(cells, [(0, 1)]),
     ).bars()
     return np.column_stack([bars["birth"], bars["death"]])
 

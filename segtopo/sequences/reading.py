@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from segtopo.base.errors import SegtopoError, resolve_name
 from segtopo.data import limits
 from segtopo.data.importing.tables import stream_rows
 from segtopo.data.importing.uploads import blaming
-from segtopo.errors import SegtopoError, resolve_name
 from segtopo.sequences.clustering import Sequences
 
 MAX_STATES = 250

@@ -6,45 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Ints
-from segtopo.settings import default_groups
-
 if TYPE_CHECKING:
-    from segtopo.atlas import Atlas
-    from segtopo.data.city import City
+    from segtopo.atlas.model import Atlas
     from segtopo.sequences.clustering import Sequences
-
-RINGS = 64
-
-
-def ring_groups(city: "City") -> Ints:
-    """Places in `city.groups`, among the default groups. A unit that straddles rings is shared out."""
-    import shapely
-
-    from segtopo.data.outlines import flattened
-
-    groups = np.array([city.groups.index(group) for group in default_groups(city.groups)])
-    inhabited = np.flatnonzero(city.total)
-    if not len(inhabited):
-        return np.full(RINGS, groups[0])
-    points = flattened(
-        shapely.get_coordinates(shapely.centroid(city.shapes[inhabited])), city.centre
-    )
-    away = np.hypot(*(points - np.average(points, axis=0, weights=city.total[inhabited])).T)
-    outward = inhabited[np.argsort(away.round(2), kind="stable")]
-    people = np.append(0, city.total[outward].cumsum())
-    edges = np.linspace(0, people[-1], RINGS + 1)
-    within = [
-        np.interp(edges, people, np.append(0, city.counts[outward, group].cumsum()))
-        for group in groups
-    ]
-    return groups[np.diff(within).round(6).argmax(axis=0)]
 
 
 def city_sequences(atlas: "Atlas", cities: Iterable[str] | None = None) -> "Sequences":
     from segtopo.sequences.clustering import Sequences
 
-    places = atlas.places(cities)
+    positions = atlas.positions(cities)
     return Sequences.of(
-        pd.DataFrame(np.array(atlas.groups)[atlas.rings[places]], atlas.cities.index[places])
+        pd.DataFrame(np.array(atlas.groups)[atlas.rings[positions]], atlas.cities.index[positions])
     )

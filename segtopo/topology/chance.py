@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from segtopo.arrays import Bools, Floats, Ints, ratio, spread
-from segtopo.cache import remembered
-from segtopo.progress import Progress, tracked
-from segtopo.settings import METHOD_VERSION, NEARLY_EMPTY, check_draws
+from segtopo.base.arrays import Bools, Floats, Ints, ratio, spread
+from segtopo.base.cache import disk_cached
+from segtopo.base.progress import Progress, tracked
 from segtopo.topology.diagram import Diagram
+from segtopo.topology.methods import METHOD_VERSION, NEARLY_EMPTY
 from segtopo.topology.records import Bars
+from segtopo.topology.settings import check_draws
 
 CONFIDENCE = 0.95
 _CELLS_AT_ONCE = 100_000
@@ -52,19 +53,21 @@ def shuffle_test(
     diagram: Diagram, shuffles: int | None = None, seed: int = 0, progress: Progress | None = None
 ) -> ShuffleTest:
     """Deal the inhabited units' counts out to their shapes again: 999 times, or 99 for level-set."""
-    slow = diagram.method.filtration == "level-set"
-    shuffles = _checked(shuffles, 99 if slow else 999)
-    count, total = diagram.terrain.counts(diagram.group)
+    draws = diagram.method.recipe.draws
+    shuffles = _checked(shuffles, draws.shuffles)
+    count, total = diagram.prepared.counts(diagram.group)
     null, random = np.zeros(shuffles), np.random.default_rng(seed)
     movable = np.flatnonzero(total > NEARLY_EMPTY)
-    batch = 1 if slow else _CELLS_AT_ONCE // max(len(total), 100) + 1
+    batch = _CELLS_AT_ONCE // max(len(total), 100) + 1 if draws.quick else 1
     for start in range(0, shuffles if len(total) else 0, batch):
         size = min(batch, shuffles - start)
         orders = random.permuted(np.broadcast_to(movable, (size, len(movable))), axis=1)
         if len(movable) < len(total):
             dealt, orders = orders, np.tile(np.arange(len(total)), (size, 1))
             orders[:, movable] = dealt
-        null[start : start + size] = diagram.terrain.space.rearranged(count, total, orders)
+        null[start : start + size] = diagram.prepared.space.shuffled_total_persistence(
+            count, total, orders
+        )
         if progress:
             progress(start + size, shuffles)
     return ShuffleTest(diagram.total_persistence, null)
@@ -72,7 +75,7 @@ def shuffle_test(
 
 def shuffle_ratio(diagram: Diagram) -> float:
     """The ratio alone, which needs far fewer shuffles than a p-value: 99, or 19 for level-set."""
-    shuffles = 19 if diagram.method.filtration == "level-set" else 99
+    shuffles = diagram.method.recipe.draws.shuffles_for_ratio
     key = (
         "ratio",
         METHOD_VERSION,
@@ -81,7 +84,7 @@ def shuffle_ratio(diagram: Diagram) -> float:
         diagram.group,
         shuffles,
     )
-    return float(remembered(key, lambda: repr(shuffle_test(diagram, shuffles).ratio).encode()))
+    return float(disk_cached(key, lambda: repr(shuffle_test(diagram, shuffles).ratio).encode()))
 
 
 def noise_test(
@@ -93,13 +96,13 @@ def noise_test(
     `could_be_noise` is true if that is under 95%, or if a city with one share everywhere makes a
     contrast as sharp as the bar's in over 5% of redraws. There are 100 redraws, or 40 for level-set.
     """
-    level_set = diagram.method.filtration == "level-set"
-    redraws, random = _checked(redraws, 40 if level_set else 100), np.random.default_rng(seed)
+    recipe = diagram.method.recipe
+    redraws, random = _checked(redraws, recipe.draws.redraws), np.random.default_rng(seed)
     if not len(diagram):
         return pd.DataFrame({"survival": np.empty(0), "could_be_noise": np.empty(0, dtype=bool)})
     survival = _survival(diagram, redraws, random, progress)
     # A level-set bar is made or erased by one event, a unit crossing the majority line.
-    made = False if level_set else _made_on_flat_ground(diagram, redraws, random)
+    made = False if recipe.by_distance else _explained_by_uniform_null(diagram, redraws, random)
     return pd.DataFrame({"survival": survival, "could_be_noise": (survival < CONFIDENCE) | made})
 
 
@@ -110,19 +113,21 @@ def _checked(draws: int | None, default: int) -> int:
 def _survival(
     diagram: Diagram, redraws: int, random: np.random.Generator, progress: Progress | None
 ) -> Floats:
-    count, total = diagram.terrain.counts(diagram.group)
+    count, total = diagram.prepared.counts(diagram.group)
     found = []
     for draw in tracked(range(redraws), progress):
-        again = diagram.terrain.space.filtration(random.binomial(total, ratio(count, total)), total)
+        again = diagram.prepared.space.filtration(
+            random.binomial(total, ratio(count, total)), total
+        )
         bars = again.bars()
-        starts = again.places(np.where(bars["dim"] == 0, bars["birth_cell"], bars["death_cell"]))
+        starts = again.positions(np.where(bars["dim"] == 0, bars["birth_cell"], bars["death_cell"]))
         found.append((np.full(len(bars), draw), bars["dim"], bars["death"] - bars["birth"], starts))
     draws, dims, lengths, starts = map(np.concatenate, zip(*found, strict=True))
     order = np.argsort(starts)
     draws, dims, lengths, starts = draws[order], dims[order], lengths[order], starts[order]
     survival = np.empty(len(diagram))
     for number, bar in enumerate(diagram.records):
-        core = diagram.filtration.places(diagram.filtration.core_cells(bar))
+        core = diagram.filtration.positions(diagram.filtration.core_cells(bar))
         first = np.searchsorted(starts, core)
         cell, offset = spread(np.searchsorted(starts, core, side="right") - first)
         inside = first[cell] + offset
@@ -131,12 +136,14 @@ def _survival(
     return survival
 
 
-def _made_on_flat_ground(diagram: Diagram, redraws: int, random: np.random.Generator) -> Bools:
-    count, total = diagram.terrain.counts(diagram.group)
+def _explained_by_uniform_null(
+    diagram: Diagram, redraws: int, random: np.random.Generator
+) -> Bools:
+    count, total = diagram.prepared.counts(diagram.group)
     sharpest = []
     for _ in range(redraws):
         flat = random.binomial(total, count.sum() / total.sum())
-        bars = diagram.terrain.space.filtration(flat, total).bars()
+        bars = diagram.prepared.space.filtration(flat, total).bars()
         sharpest.append(_contrasts(bars[~bars["essential"]], flat, total).max(initial=0))
     bars = diagram.records
     return ~bars["essential"] & (

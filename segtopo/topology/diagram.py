@@ -2,28 +2,33 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
+import shapely
 
-from segtopo.arrays import Floats, Ints
-from segtopo.cache import remembered
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.cache import disk_cached
+from segtopo.base.shared import cached_property, guarded
 from segtopo.data.city import City
-from segtopo.settings import DEFAULTS, METHOD_VERSION, Method, Settings
+from segtopo.topology.methods import METHOD_VERSION, Method
+from segtopo.topology.prepared import PreparedCity
 from segtopo.topology.records import BAR, NOWHERE, Bars
-from segtopo.topology.terrain import Terrain
+from segtopo.topology.settings import DEFAULTS, Settings
 
 if TYPE_CHECKING:
     from segtopo.topology.filtration import Filtration
+    from segtopo.topology.level_set import Front
 
 
 @dataclass(frozen=True, eq=False)
 class Bar:
-    """One feature: an enclave (`dim` 0) or a hole (`dim` 1). Units are given by id.
+    """One feature: an enclave (`dim` 0) or a hole (`dim` 1).
 
-    An essential bar never dies: its `death` is the method's cap and it has no `death_unit`.
+    `birth_unit`, `death_unit`, `core` and `reach` give units by id. Names that end in `position` or
+    `positions` give them as rows of the city. An essential bar never dies: its `death` is the
+    method's cap, and it has no unit or point of death.
     """
 
     dim: int
@@ -42,21 +47,79 @@ class Bar:
     @property
     def core(self) -> tuple[str, ...]:
         """The units of the feature halfway from birth to death."""
-        return tuple(self.diagram.city.geoids[self.diagram.core(self.number)])
+        return tuple(self.diagram.city.geoids[self.core_positions])
 
     @property
     def reach(self) -> tuple[str, ...]:
         """The units of the feature just before death."""
-        return tuple(self.diagram.city.geoids[self.diagram.reach(self.number)])
+        return tuple(self.diagram.city.geoids[self.reach_positions])
+
+    @cached_property
+    def core_positions(self) -> Ints:
+        return self._positions(self.diagram.filtration.core_cells(self._record))
+
+    @cached_property
+    def reach_positions(self) -> Ints:
+        return self._positions(self.diagram.filtration.reach_cells(self._record))
+
+    @property
+    def birth_position(self) -> int:
+        return int(self.diagram.prepared.kept[self._record["birth_unit"]])
+
+    @property
+    def death_position(self) -> int | None:
+        return (
+            None if self.essential else int(self.diagram.prepared.kept[self._record["death_unit"]])
+        )
+
+    @property
+    def heart_position(self) -> int:
+        """Of the unit that names it: an enclave's peak, or a hole's lowest point."""
+        lowest = self.death_position if self.dim == 1 else None
+        return self.birth_position if lowest is None else lowest
+
+    @property
+    def birth_point(self) -> Floats:
+        """Longitude and latitude."""
+        return self._point("birth")
+
+    @property
+    def death_point(self) -> Floats | None:
+        return None if self.essential else self._point("death")
+
+    @property
+    def people(self) -> int:
+        """Everyone who lives in the core."""
+        return int(self.diagram.city.total[self.core_positions].sum())
+
+    @property
+    def members(self) -> int:
+        """The group's residents in the core."""
+        return int(self.diagram.city.count(self.diagram.group)[self.core_positions].sum())
+
+    @property
+    def _record(self) -> np.void:
+        return self.diagram.records[self.number]
+
+    def _positions(self, cells: Ints) -> Ints:
+        return guarded(
+            self.diagram.prepared.kept[self.diagram.filtration.units_in(cells, self.dim)]
+        )
+
+    def _point(self, end: str) -> Floats:
+        if front := self.diagram.front:
+            return front.degrees(self._record[f"{end}_cell"][None])[0]
+        shape = self.diagram.city.shapes[self.diagram.prepared.kept[self._record[f"{end}_unit"]]]
+        return shapely.get_coordinates(shapely.point_on_surface(shape))[0]
 
 
 class Diagram:
     """One group's bars in one city: H0 then H1, longest first."""
 
-    def __init__(self, terrain: Terrain, group: str, records: Bars) -> None:
-        self.terrain, self.group, self.records = terrain, group, records
-        self.city: City = terrain.city
-        self.method: Method = terrain.method
+    def __init__(self, prepared: PreparedCity, group: str, records: Bars) -> None:
+        self.prepared, self.group, self.records = prepared, group, records
+        self.city: City = prepared.city
+        self.method: Method = prepared.method
 
     def __len__(self) -> int:
         return len(self.records)
@@ -86,15 +149,19 @@ class Diagram:
 
     @cached_property
     def filtration(self) -> "Filtration":
-        return self.terrain.filtration(self.group)
+        return self.prepared.filtration(self.group)
 
-    def core(self, number: int) -> Ints:
-        """The places in `city` of the units in a bar's core."""
-        return self._units(self.filtration.core_cells(self.records[number]), number)
+    @property
+    def front(self) -> "Front | None":
+        """The filtration, if it is one by distance."""
+        return cast("Front", self.filtration) if self.method.recipe.by_distance else None
 
-    def reach(self, number: int) -> Ints:
-        """The places in `city` of the units in a bar's reach."""
-        return self._units(self.filtration.reach_cells(self.records[number]), number)
+    @property
+    def kilometres_per_unit(self) -> float | None:
+        """What the bars' ends are multiplied by to give kilometres, if they are distances."""
+        if self.method.recipe.in_kilometres:
+            return 1.0
+        return self.front.space.kilometres if self.front else None
 
     def table(self, units: bool = False) -> pd.DataFrame:
         """A row for each bar. With `units`, the ids in its core and its reach, split by spaces."""
@@ -106,11 +173,8 @@ class Diagram:
             table["reach"] = [" ".join(bar.reach) for bar in self]
         return table
 
-    def _units(self, cells: Ints, number: int) -> Ints:
-        return self.terrain.kept[self.filtration.units_in(cells, self.records["dim"][number])]
-
     def _ids(self, units: Ints) -> np.ndarray:
-        ids = self.city.geoids[self.terrain.kept[units]]
+        ids = self.city.geoids[self.prepared.kept[units]]
         ids[units == NOWHERE] = None
         return ids
 
@@ -118,20 +182,20 @@ class Diagram:
 def diagrams(city: City, settings: Settings = DEFAULTS) -> dict[str, Diagram]:
     """The diagram of each chosen group in one city."""
     groups = settings.groups_among(city.groups)
-    terrain = Terrain(city, settings.method)
+    prepared = PreparedCity(city, settings.method)
     # All groups are computed and cached together, so that choosing others costs nothing.
     key = ("diagrams", METHOD_VERSION, city.fingerprint, *settings.method)
-    stored = remembered(key, lambda: _all_groups(terrain))
+    stored = disk_cached(key, lambda: _all_groups(prepared))
     sizes = np.frombuffer(stored, dtype="<i8", count=len(city.groups))
     records = np.split(np.frombuffer(stored, dtype=BAR, offset=sizes.nbytes), np.cumsum(sizes))
-    return {group: Diagram(terrain, group, records[city.groups.index(group)]) for group in groups}
+    return {group: Diagram(prepared, group, records[city.groups.index(group)]) for group in groups}
 
 
-def _all_groups(terrain: Terrain) -> bytes:
+def _all_groups(prepared: PreparedCity) -> bytes:
     """The number of bars of each group, then the bars."""
     records = [
-        terrain.filtration(group).bars() if len(terrain.kept) else np.empty(0, dtype=BAR)
-        for group in terrain.city.groups
+        prepared.filtration(group).bars() if len(prepared.kept) else np.empty(0, dtype=BAR)
+        for group in prepared.city.groups
     ]
     sizes = np.array([len(bars) for bars in records], dtype="<i8")
     return b"".join(array.tobytes() for array in (sizes, *records))

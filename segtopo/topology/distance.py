@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from segtopo.arrays import Bools, Ints
-from segtopo.compiled import compiled
+from segtopo.base.arrays import Bools, Ints
+from segtopo.base.compiled import compiled
 
 
 @compiled

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints
+from segtopo.base.arrays import Floats, Ints
 from segtopo.topology.records import BAR, NOWHERE, Bars
 from segtopo.topology.sweep import Neighbours, component, merge_pairs_by_row
 
@@ -24,8 +24,10 @@ class Filtration:
     cap: float
     units: Ints  # each cell's unit, or NOWHERE
     people: Ints  # a unit's people are counted at one of its cells
-    joins: Neighbours  # how cells that have entered connect
-    escapes: Neighbours | None = None  # how the other cells connect; None where H1 is not taken
+    adjacency: Neighbours  # how cells that have entered connect
+    complement_adjacency: Neighbours | None = (
+        None  # how the other cells connect; None where H1 is not taken
+    )
     shortest: float = 0.0  # bars this long or shorter are dropped
 
     def bars(self) -> Bars:
@@ -49,12 +51,16 @@ class Filtration:
         """The bars of each row of levels, with their cells but not yet their units."""
         never, levels = len(self.heights), rows.ravel()
         births, deaths = merge_pairs_by_row(
-            rows, never, self.people_for(0), self.units, *self.joins
+            rows, never, self.people_for(0), self.units, *self.adjacency
         )
         enclaves = len(births)
-        if self.escapes is not None:
+        if self.complement_adjacency is not None:
             depths, rims = merge_pairs_by_row(
-                np.int32(never + 1) - rows, never + 2, self.people_for(1), self.units, *self.escapes
+                np.int32(never + 1) - rows,
+                never + 2,
+                self.people_for(1),
+                self.units,
+                *self.complement_adjacency,
             )
             closed = (rims != NOWHERE) & (levels[rims] < never)
             births = np.concatenate([births, rims[closed]])
@@ -80,10 +86,12 @@ class Filtration:
 
     def _cells(self, bar: np.void, entered: int) -> Ints:
         if bar["dim"] == 0:
-            return component(self.levels, 0, entered, int(bar["birth_cell"]), *self.joins)
-        assert self.escapes is not None
+            return component(self.levels, 0, entered, int(bar["birth_cell"]), *self.adjacency)
+        assert self.complement_adjacency is not None
         above_all = len(self.heights) + 2
-        return component(self.levels, entered, above_all, int(bar["death_cell"]), *self.escapes)
+        return component(
+            self.levels, entered, above_all, int(bar["death_cell"]), *self.complement_adjacency
+        )
 
     def people_for(self, dim: int) -> Ints:
         """The people who decide a tie between two features of this dimension."""
@@ -95,7 +103,7 @@ class Filtration:
         heights[self.units] = self.heights.take(self.levels, mode="clip")
         return heights[:-1]
 
-    def places(self, cells: Ints) -> Ints:
+    def positions(self, cells: Ints) -> Ints:
         """Numbers for these cells that hold for any counts on the same space."""
         return cells
 
@@ -113,6 +121,6 @@ class Space(Protocol):
 
     def filtration(self, count: Ints, total: Ints) -> Filtration: ...
 
-    def rearranged(self, count: Ints, total: Ints, orders: Ints) -> Floats:
+    def shuffled_total_persistence(self, count: Ints, total: Ints, orders: Ints) -> Floats:
         """The total persistence with the units' counts taken in each row's order."""
         ...

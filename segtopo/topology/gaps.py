@@ -5,7 +5,7 @@ import pandas as pd
 import shapely
 from scipy.spatial import Delaunay
 
-from segtopo.arrays import Floats, Ints, Shapes, spread
+from segtopo.base.arrays import Floats, Ints, Shapes, spread
 from segtopo.data.outlines import Outlines
 from segtopo.topology.borders import Borders
 

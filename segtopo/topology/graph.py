@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from segtopo.arrays import Bools, Floats, Ints, ratio
+from segtopo.base.arrays import Bools, Floats, Ints, ratio
 from segtopo.data.city import City
-from segtopo.settings import NEARLY_EMPTY, Method
 from segtopo.topology.borders import borders
 from segtopo.topology.filtration import Filtration
+from segtopo.topology.methods import NEARLY_EMPTY, Method
 from segtopo.topology.pieces import bridged
 from segtopo.topology.sweep import Neighbours
 
@@ -16,13 +16,7 @@ class GraphSpace:
 
     def __init__(self, edges: Ints, size: int) -> None:
         self.edges = edges
-        self._joins = Neighbours.from_pairs(edges, size)
-
-    @classmethod
-    def of(cls, city: City, method: Method) -> "GraphSpace":
-        found = borders(city)
-        edges = found.sharing_a_border()
-        return cls(edges if method.preset == "paper" else bridged(edges, found), len(city))
+        self._adjacency = Neighbours.from_pairs(edges, size)
 
     def filtration(self, count: Ints, total: Ints) -> Filtration:
         inhabited = total > NEARLY_EMPTY
@@ -34,10 +28,10 @@ class GraphSpace:
             cap=1.0,
             units=np.arange(len(total), dtype=np.int32),
             people=total,
-            joins=self._joins,
+            adjacency=self._adjacency,
         )
 
-    def rearranged(self, count: Ints, total: Ints, orders: Ints) -> Floats:
+    def shuffled_total_persistence(self, count: Ints, total: Ints, orders: Ints) -> Floats:
         filtration = self.filtration(count, total)
         rows = self._lent(
             filtration.levels[orders], total > NEARLY_EMPTY, len(filtration.heights) - 1
@@ -51,3 +45,12 @@ class GraphSpace:
         rows[:, ~inhabited] = last
         np.minimum.at(rows.T, borrower[lends], rows.T[lender[lends]])
         return rows
+
+
+def along_borders(city: City, method: Method) -> GraphSpace:
+    return GraphSpace(borders(city).sharing_a_border(), len(city))
+
+
+def with_bridges(city: City, method: Method) -> GraphSpace:
+    found = borders(city)
+    return GraphSpace(bridged(found.sharing_a_border(), found), len(city))

@@ -4,16 +4,16 @@ The level-set equation at unit speed is solved exactly by the distance to those 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import shapely
 
-from segtopo.arrays import Bools, Floats, Ints
+from segtopo.base.arrays import Bools, Floats, Ints
+from segtopo.base.shared import cached_property
 from segtopo.data.city import City
-from segtopo.settings import Method
 from segtopo.topology.distance import nearest_labels, squared_distances
 from segtopo.topology.filtration import Filtration
+from segtopo.topology.methods import Method
 from segtopo.topology.raster import PIXEL_METRES, Raster, metric_raster, paper_raster
 from segtopo.topology.records import NOWHERE
 from segtopo.topology.sweep import Neighbours
@@ -25,8 +25,8 @@ class Lattice:
 
     stride: int
     horizon: int
-    joins: list[tuple[int, int]]
-    escapes: list[tuple[int, int]]
+    adjacency: list[tuple[int, int]]
+    complement_adjacency: list[tuple[int, int]]
     heights: Floats
     level_of_squared_distance: Ints
     shortest: float
@@ -39,8 +39,8 @@ _KM = PIXEL_METRES / 1000
 PAPER = Lattice(
     stride=5,
     horizon=20,
-    joins=_TRIANGLES,
-    escapes=_TRIANGLES,
+    adjacency=_TRIANGLES,
+    complement_adjacency=_TRIANGLES,
     heights=np.arange(41) / 2,
     level_of_squared_distance=np.ceil(2 * np.sqrt(np.arange(20**2 + 2))).astype(np.int32),
     shortest=0.0,
@@ -48,8 +48,8 @@ PAPER = Lattice(
 COMPARABLE = Lattice(
     stride=1,
     horizon=50,
-    joins=_SQUARES,
-    escapes=[*_TRIANGLES, (1, -1)],
+    adjacency=_SQUARES,
+    complement_adjacency=[*_TRIANGLES, (1, -1)],
     heights=np.sqrt(np.arange(50**2 + 1)) * _KM,
     level_of_squared_distance=np.arange(50**2 + 2, dtype=np.int32),
     shortest=_KM,
@@ -61,18 +61,6 @@ class LevelSetSpace:
     raster: Raster
     lattice: Lattice
     majority: int
-
-    @classmethod
-    def of(cls, city: City, method: Method) -> "LevelSetSpace":
-        if method.preset == "paper":
-            return cls(paper_raster(city), PAPER, method.majority)
-        raster = metric_raster(city)
-        # A unit too small to hold a pixel's centre still starts a front, from the pixel it is in.
-        small = np.flatnonzero(raster.anchors == NOWHERE)
-        inside = shapely.get_coordinates(shapely.point_on_surface(city.shapes[small]))
-        column, row = raster.grid.positions(raster.grid.projection.metres(inside)).astype(int).T
-        raster.anchors[small] = np.ravel_multi_index((row, column), raster.grid.shape, mode="clip")
-        return cls(raster, COMPARABLE, method.majority)
 
     @cached_property
     def _unit_boxes(self) -> Ints:
@@ -119,8 +107,8 @@ class LevelSetSpace:
             cap=float(lattice.heights[-1]),
             units=units.ravel(),
             people=total,
-            joins=Neighbours.on_grid(shape[1], lattice.joins),
-            escapes=Neighbours.on_grid(shape[1], lattice.escapes),
+            adjacency=Neighbours.on_grid(shape[1], lattice.adjacency),
+            complement_adjacency=Neighbours.on_grid(shape[1], lattice.complement_adjacency),
             shortest=lattice.shortest,
             space=self,
             shape=shape,
@@ -130,7 +118,7 @@ class LevelSetSpace:
             homes=np.where(placed, _nearest_vertex(row, column, shape, lattice.stride), NOWHERE),
         )
 
-    def rearranged(self, count: Ints, total: Ints, orders: Ints) -> Floats:
+    def shuffled_total_persistence(self, count: Ints, total: Ints, orders: Ints) -> Floats:
         diagrams = (self.filtration(count[order], total[order]).bars() for order in orders)
         return np.array([(bars["death"] - bars["birth"]).sum() for bars in diagrams])
 
@@ -184,14 +172,14 @@ class Front(Filtration):
         row, column = (np.arange(side) for side in self.labels.shape)
         return _nearest_vertex(row[:, None], column, self.shape, self.space.lattice.stride)
 
-    def places(self, cells: Ints) -> Ints:
+    def positions(self, cells: Ints) -> Ints:
         row, column = self._pixels(cells)
         return (row + self.corner[0]) * self.space.raster.grid.shape[1] + column + self.corner[1]
 
     def degrees(self, cells: Ints) -> Floats:
         """The longitude and latitude of these vertices."""
         grid = self.space.raster.grid
-        row, column = np.divmod(self.places(cells), grid.shape[1])
+        row, column = np.divmod(self.positions(cells), grid.shape[1])
         metres = (np.column_stack([column, row]) + 0.5) * (grid.pixel, -grid.pixel)
         return grid.projection.degrees(metres + np.array([grid.left, grid.top]))
 
@@ -200,3 +188,17 @@ def _nearest_vertex(row: Ints, column: Ints, shape: tuple[int, int], stride: int
     down = np.minimum((row + stride // 2) // stride + 1, shape[0] - 2)
     across = np.minimum((column + stride // 2) // stride + 1, shape[1] - 2)
     return np.asarray(down * shape[1] + across)
+
+
+def in_pixels(city: City, method: Method) -> LevelSetSpace:
+    return LevelSetSpace(paper_raster(city), PAPER, method.majority)
+
+
+def in_kilometres(city: City, method: Method) -> LevelSetSpace:
+    raster = metric_raster(city)
+    # A unit too small to hold a pixel's centre still starts a front, from the pixel it is in.
+    small = np.flatnonzero(raster.anchors == NOWHERE)
+    inside = shapely.get_coordinates(shapely.point_on_surface(city.shapes[small]))
+    column, row = raster.grid.positions(raster.grid.projection.metres(inside)).astype(int).T
+    raster.anchors[small] = np.ravel_multi_index((row, column), raster.grid.shape, mode="clip")
+    return LevelSetSpace(raster, COMPARABLE, method.majority)

@@ -5,7 +5,7 @@ import shapely
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from segtopo.arrays import Ints, Shapes
+from segtopo.base.arrays import Ints, Shapes
 from segtopo.topology.borders import Borders
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segtopo.arrays import Floats, Ints, spread
+from segtopo.base.arrays import Floats, Ints, spread
+from segtopo.base.errors import SegtopoError
 from segtopo.data.city import City
 from segtopo.data.outlines import EqualArea, Outlines, whole_degrees
-from segtopo.errors import SegtopoError
 from segtopo.topology.records import NOWHERE
 
 PAPER_PIXELS = 250

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segtopo.arrays import Ints
-from segtopo.compiled import compiled
+from segtopo.base.arrays import Ints
+from segtopo.base.compiled import compiled
 
 # An unsigned index spares Numba the check for a negative one.
 _index = np.uint32

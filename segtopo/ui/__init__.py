@@ -1,1 +1,1 @@
-"""Streamlit pieces that the pages share."""
+"""Streamlit pieces: a folder for each page, and one for what they share."""

@@ -6,17 +6,12 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driver import Visit, launch, serving
 
 
-def pytest_itemcollected(item):
-    # Without a GPU, a busy machine can drop a click. Retries are listed in the summary.
-    item.add_marker(pytest.mark.flaky(reruns=2))
-
-
 @pytest.fixture(scope="session")
 def browser():
     if not shutil.which("chromium"):
         pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+    with sync_playwright() as playwright, launch(playwright) as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")
@@ -44,5 +39,5 @@ def visit(browser):
     yield open_address
     for each in visits:
         exceptions = each.page.get_by_test_id("stException").count()
-        each.page.context.close()
+        each.page.close()
         assert (each.outside_requests, each.errors, exceptions) == ([], [], 0)

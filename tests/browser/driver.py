@@ -5,21 +5,36 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-WEBGL = ["--use-gl=angle", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+from tests.waiting import until
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost",
+]
+# Only WebGL is emulated. Emulating a whole GPU makes everything else several times slower.
+WEBGL = ["--disable-gpu", "--enable-unsafe-swiftshader"]
+
+_SCROLLED_TO = (
+    "each => (each.scrollIntoView({block: 'center'}), each.getBoundingClientRect().toJSON())"
+)
 
 expect.set_options(timeout=30_000)
 
 
-def launch(playwright, drawing=WEBGL):
-    return playwright.chromium.launch(
-        executable_path=shutil.which("chromium"), args=QUIET + drawing
+def launch(playwright):
+    """One browser for many visits, so that it loads and compiles Streamlit's code once."""
+    return playwright.chromium.launch_persistent_context(
+        "", executable_path=shutil.which("chromium"), args=QUIET + WEBGL, no_viewport=True
     )
 
 
@@ -42,12 +57,8 @@ def running(command, port, host="127.0.0.1", folder=None, **environment):
         stdout=subprocess.DEVNULL,
     )
     try:
-        deadline = time.monotonic() + 90
-        while not accepts(host, port):
-            assert process.poll() is None and time.monotonic() < deadline, (
-                "the server did not start"
-            )
-            time.sleep(0.02)
+        until(lambda: process.poll() is not None or accepts(host, port), 90)
+        assert process.poll() is None, "the server did not start"
         yield process
     finally:
         process.kill()
@@ -62,84 +73,121 @@ def serving(*options, program=(sys.executable, "-m", "segtopo"), **how):
 
 
 class Visit:
+    """Each method that makes the server run the page returns once that run is on the screen."""
+
     def __init__(self, browser, address, width=1440, height=900, theme="light"):
-        context = browser.new_context(
-            viewport={"width": width, "height": height}, color_scheme=theme
-        )
-        self.page, self.outside_requests, self.errors, self.sent = context.new_page(), [], [], []
-        self.page.set_default_timeout(30_000)
-        self.page.route(
-            lambda url: urlsplit(url).netloc not in ("", urlsplit(address).netloc), self._block
-        )
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("console", self._note_deck_error)
-        self.page.on(
-            "dialog", lambda dialog: self.errors.append(dialog.message) or dialog.dismiss()
-        )
-        self.page.on(
-            "websocket", lambda link: link.on("framesent", lambda frame: self.sent.append(frame))
-        )
+        self.page, self.outside_requests, self.errors, self.sent = browser.new_page(), [], [], []
+        self._host, self._runs, self._idle = urlsplit(address).netloc, 0, False
+        page = self.page
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(color_scheme=theme)
+        page.add_init_script("localStorage.clear()")
+        page.on("request", self._note_request)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", self._note_deck_error)
+        page.on("dialog", lambda dialog: self.errors.append(dialog.message) or dialog.dismiss())
+        page.on("websocket", self._listen)
         self.open(address)
 
-    def open(self, address):
-        self.page.goto(address)
-        self.page.wait_for_selector("h1")
-        self.settle()
-
-    def _block(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note_request(self, request):
+        if urlsplit(request.url).netloc not in ("", self._host):
+            self.outside_requests.append(request.url)
 
     def _note_deck_error(self, message):
         if message.type == "error" and message.text.startswith("deck:"):
             self.errors.append(message.text)
 
+    def _listen(self, socket):
+        def sent(frame):
+            self.sent.append(frame)
+            if BackMsg.FromString(frame).HasField("rerun_script"):
+                self._runs, self._idle = self._runs + 1, False
+
+        def received(frame):
+            message = ForwardMsg.FromString(frame)
+            if message.HasField("script_finished"):
+                self._idle = message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
+
+    def until(self, condition):
+        # Playwright delivers events only while it is being called.
+        return until(lambda: self.page.evaluate("true") and condition(), 120)
+
+    @contextmanager
+    def rerun(self):
+        """Around an action that asks the server to run the page."""
+        before = self._runs
+        yield
+        self.until(lambda: self._runs > before)
+        self.settle()
+
     def settle(self):
-        for _ in range(2):
-            self.page.wait_for_timeout(300)
-            self.page.wait_for_selector('[data-test-script-state="notRunning"]')
+        self.until(lambda: self._idle)
+        self.page.wait_for_selector('[data-test-script-state="notRunning"]')
         # Streamlit fetches each kind of element's code on first use, and shows a skeleton meanwhile.
         expect(self.page.get_by_test_id("stSkeleton").filter(visible=True)).to_have_count(0)
 
+    def open(self, address):
+        with self.rerun():
+            self.page.goto(address, wait_until="commit")
+        self.page.wait_for_selector("h1")
+
     @property
     def query(self):
-        return parse_qs(urlsplit(self.page.url).query)
+        return parse_qs(urlsplit(self.page.evaluate("location.href")).query)
 
     def widget(self, key):
         return self.page.locator(f".st-key-{key}")
+
+    def click(self, target):
+        with self.rerun():
+            target.click()
 
     def select(self, key, option):
         field = self.widget(key).locator("input")
         field.click()
         field.fill(option)
-        self.page.get_by_role("option", name=option).first.click()
+        self.click(self.page.get_by_role("option", name=option).first)
         field.blur()
-        self.settle()
 
     def press(self, key, label):
-        self.widget(key).get_by_text(label, exact=True).click()
-        self.settle()
+        self.click(self.widget(key).get_by_text(label, exact=True))
 
     def slide(self, key, steps):
         for _ in range(abs(steps)):
-            self.widget(key).get_by_role("slider").press("ArrowRight" if steps > 0 else "ArrowLeft")
-        self.settle()
+            with self.rerun():
+                self.widget(key).get_by_role("slider").press(
+                    "ArrowRight" if steps > 0 else "ArrowLeft"
+                )
 
     def tab(self, label):
-        self.page.get_by_role("tab", name=label).click()
-        self.settle()
+        self.click(self.page.get_by_role("tab", name=label))
 
     def click_marker(self, key, number):
         """Plotly lays one surface over its markers, so the click goes to where the marker is."""
         marker = self.widget(key).locator(".point").nth(number)
-        marker.scroll_into_view_if_needed()
-        self.settle()
-        box = marker.bounding_box()
-        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=4)
-        expect(self.widget(key).locator(".hovertext")).to_be_visible()
-        self.page.mouse.down()
-        self.page.mouse.up()
-        self.settle()
+
+        # Charts are drawn again as the page finds its size, so the mouse follows the marker.
+        def hovered():
+            box = marker.evaluate(_SCROLLED_TO)
+            self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
+            return self.widget(key).locator(".hovertext").count() and box == marker.evaluate(
+                _SCROLLED_TO
+            )
+
+        self.until(hovered)
+        with self.rerun():
+            self.page.mouse.down()
+            self.page.mouse.up()
+
+    def click_on_deck(self, x, y):
+        """deck.gl ignores a press of over 250 ms, and emulated WebGL can spend that on picking."""
+        self.page.evaluate("() => { const at = (window.clock = Date.now)(); Date.now = () => at }")
+        with self.rerun():
+            self.page.mouse.click(x, y)
+            self.page.evaluate("() => { Date.now = window.clock }")
 
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()

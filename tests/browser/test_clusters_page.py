@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 import segtopo
 from segtopo import Settings
+from segtopo.base.paths import APP
 from segtopo.figures import palette
-from segtopo.paths import APP
 from tests.browser.driver import accepts, free_port, running
 
 
@@ -21,13 +21,12 @@ def map_pixels(visitor):
 
 
 def painted_map(visitor, unlike=None):
-    for _ in range(40):
+    def painted():
         pixels = map_pixels(visitor)
         has_dots = (pixels == palette.rgb(palette.cluster_colour(1))).all(axis=-1).sum() > 10
-        if has_dots and not np.array_equal(pixels, unlike):
-            return pixels
-        visitor.page.wait_for_timeout(250)
-    raise AssertionError("the map was not painted afresh")
+        return [pixels] if has_dots and not np.array_equal(pixels, unlike) else None
+
+    return visitor.until(painted)[0]
 
 
 def medoids(visitor):
@@ -53,16 +52,13 @@ def test_each_picker_redraws_the_map_and_the_medoids_and_is_kept_in_the_url(visi
         (visitor.slide, "k", -1),
         (visitor.select, "area", "Texas"),
         (visitor.select, "size", "500,000 to 1 million"),
+        (visitor.select, "cities", "New York, NY"),
     ]
     for act, key, value in changes:
         before = painted_map(visitor), medoids(visitor)
         act(key, value)
         painted_map(visitor, unlike=before[0])
         assert medoids(visitor) != before[1], key
-    before = painted_map(visitor), medoids(visitor)
-    visitor.select("cities", "New York, NY")
-    painted_map(visitor, unlike=before[0])
-    assert medoids(visitor) != before[1]
     assert visitor.query == {
         "year": ["2010"],
         "groups": ["white", "black", "hispanic"],

@@ -20,8 +20,7 @@ def test_two_settings_side_by_side(visit, server):
     table = pd.read_csv(visitor.download("Both clusterings as CSV").path())
     assert table["moved"].sum() == expected.table["moved"].sum()
     assert (table["filtration_a"][0], table["filtration_b"][0]) == ("cubical", "graph")
-    visitor.page.get_by_role("button", name="Add both").click()
-    visitor.settle()
+    visitor.click(visitor.page.get_by_role("button", name="Add both"))
     visitor.tab("Many settings")
     expect(visit(visitor.page.url).widget("agreement")).to_contain_text("graph WBAH (comparable)")
 
@@ -38,8 +37,7 @@ def test_a_cell_of_the_heatmap_loads_its_pair(visit, server):
 def test_only_sensible_combinations_are_offered(visit, server):
     visitor = visit(f"{server}/?groups=black&measure=bottleneck&algorithm=k-means")
     visitor.page.get_by_text("How cities are compared").click()
-    visitor.widget("algorithm").scroll_into_view_if_needed()
-    visitor.settle()
+    visitor.widget("algorithm").locator("input").hover()
     visitor.widget("algorithm").locator("input").click()
     expect(visitor.page.get_by_role("option")).to_have_text(["Typical cities (K-medoids)"])
     visitor.page.keyboard.press("Escape")
@@ -68,8 +66,7 @@ def test_two_cities_locate_their_worst_pair_on_both_maps(visit, server):
     cores = visitor.page.locator(".marks .core")
     expect(cores).to_have_count(2)
     before = cores.evaluate_all("all => all.map(each => each.getAttribute('d'))")
-    visitor.widget("pair").get_by_text("2:").click()
-    visitor.settle()
+    visitor.click(visitor.widget("pair").get_by_text("2:"))
     assert (
         any(before)
         and cores.evaluate_all("all => all.map(each => each.getAttribute('d'))") != before

@@ -11,19 +11,17 @@ AWKWARD = ["<img src=x onerror=alert(1)>", "=1+1", "**a**", "../a"]
 
 def upload(visitor, **files):
     for key, path in files.items():
-        visitor.widget(key).locator("input").set_input_files(path)
+        with visitor.rerun():
+            visitor.widget(key).locator("input").set_input_files(path)
         expect(visitor.widget(key)).to_contain_text(path.name[:4])
-        visitor.settle()
 
 
 def press(visitor, label):
-    visitor.page.get_by_role("button", name=label, exact=True).click()
-    visitor.settle()
+    visitor.click(visitor.page.get_by_role("button", name=label, exact=True))
 
 
 def follow(visitor, label):
-    visitor.page.get_by_role("link", name=label).first.click()
-    visitor.settle()
+    visitor.click(visitor.page.get_by_role("link", name=label).first)
 
 
 @pytest.mark.parametrize("table", ["DECENNIALPL2020.P2-Data.csv", "il2020.pl_COMBINED_TRACT.csv"])
@@ -31,8 +29,8 @@ def test_cook_county_by_upload_which_others_cannot_see(visit, server, real_data,
     folder, visitor = real_data / "census-files", visit(f"{server}/Data?tab=import")
     upload(visitor, shapes=folder / "tl_2020_17031_tract20.zip", counts=folder / table)
     visitor.page.get_by_label("Name of the city").fill("Cook County")
-    visitor.page.keyboard.press("Enter")
-    visitor.settle()
+    with visitor.rerun():
+        visitor.page.keyboard.press("Enter")
     press(visitor, "Import")
     visitor.sees(
         "1,332 units, 5,275,541 people: 2,135,243 White, 1,185,601 Black, 408,691 Asian, 1,382,778 Hispanic"

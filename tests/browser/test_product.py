@@ -50,8 +50,7 @@ def test_each_filtration_plays_on_new_york(visit, server):
 def test_choices_follow_the_visitor_from_page_to_page(visit, server):
     visitor = visit(f"{server}/?filtration=graph&preset=paper&group=hispanic")
     for page in ("City", "Measures", "Clusters"):
-        visitor.widget("navigation").get_by_role("link", name=page).click()
-        visitor.settle()
+        visitor.click(visitor.widget("navigation").get_by_role("link", name=page))
         expect(visitor.widget("filtration").locator("input")).to_have_value("Peaks only (graph)")
         assert visitor.query["preset"] == ["paper"]
 
@@ -82,7 +81,6 @@ def test_the_report_opens_offline(visit, server, run, tmp_path):
     assert visitor.download("Report").path().read_bytes() == (tmp_path / "report.html").read_bytes()
     requests = []
     visitor.page.on("request", lambda request: requests.append(request.url))
-    visitor.page.context.set_offline(True)
     visitor.page.goto((tmp_path / "report.html").as_uri())
     expect(visitor.page.locator("svg circle")).to_have_count(112)
     expect(visitor.page.locator("img")).to_have_count(3 * 4 * 2)

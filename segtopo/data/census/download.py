@@ -12,10 +12,10 @@ from pathlib import Path
 import requests
 import tenacity
 
-from segtopo.errors import SegtopoError
-from segtopo.output import replacing
-from segtopo.paths import data_folder
-from segtopo.progress import Progress
+from segtopo.base.errors import SegtopoError
+from segtopo.base.output import replacing
+from segtopo.base.paths import data_folder
+from segtopo.base.progress import Progress
 
 FILES = "https://www2.census.gov"
 API = "https://api.census.gov"

@@ -5,21 +5,24 @@ from collections.abc import Iterable
 import geopandas as gpd
 import pandas as pd
 
+from segtopo.base.errors import SegtopoError, check_choice
+from segtopo.base.progress import Progress, tracked
 from segtopo.data import store
-from segtopo.data.census import places, variables
+from segtopo.data.census import places
 from segtopo.data.census.download import Bureau, FileProgress
-from segtopo.data.census.pl_file import read_pl
 from segtopo.data.dataset import Dataset
 from segtopo.data.files import Provenance
 from segtopo.data.ids import plain_ids
+from segtopo.data.importing import variables
 from segtopo.data.importing.join import joined
+from segtopo.data.importing.pl_file import read_pl
 from segtopo.data.importing.shapes import read_shapes
 from segtopo.data.importing.uploads import InputFile, blaming
 from segtopo.data.membership import belonging
+from segtopo.data.place import Place, places_as_attrs
 from segtopo.data.states import State
-from segtopo.errors import SegtopoError
-from segtopo.progress import Progress, tracked
-from segtopo.settings import ATLAS_YEARS, DEFAULT_YEAR, LEVELS, RULES, Level, Rule
+from segtopo.data.units import LEVELS, RULES, Level, Rule
+from segtopo.data.years import DEFAULT_YEAR, YEARS, census_of
 
 _LAYERS = {"tract": ("tract", 140), "block-group": ("bg", 150), "place": ("place", 160)}
 _RULES = {
@@ -29,16 +32,13 @@ _RULES = {
 
 
 def outline_path(year: int, state: State, layer: str) -> str:
-    name, number = _LAYERS[layer]
-    if year == 2020:
-        return f"geo/tiger/GENZ2020/shp/cb_2020_{state.fips}_{name}_500k.zip"
-    return f"geo/tiger/GENZ2010/gz_2010_{state.fips}_{number}_00_500k.zip"
+    name, level = _LAYERS[layer]
+    return census_of(year).outlines.format(fips=state.fips, layer=name, level=level)
 
 
 def pl_path(year: int, state: State) -> str:
-    folder = "programs-surveys/decennial/2020/data" if year == 2020 else "census_2010"
-    name = state.name.replace(" ", "_")
-    return f"{folder}/01-Redistricting_File--PL_94-171/{name}/{state.code.lower()}{year}.pl.zip"
+    folder = state.name.replace(" ", "_")
+    return census_of(year).pl_archive.format(folder=folder, postal=state.code.lower())
 
 
 def fetch(
@@ -55,13 +55,9 @@ def fetch(
 
     With `keep`, they are added to the user's data folder, where the app finds them.
     """
-    for name, value, allowed in (
-        ("year", year, ATLAS_YEARS),
-        ("level", level, LEVELS),
-        ("rule", rule, RULES),
-    ):
-        if value not in allowed:
-            raise SegtopoError(f"{name} must be {' or '.join(map(str, allowed))}, not {value!r}")
+    check_choice("year", year, YEARS)
+    check_choice("level", level, LEVELS)
+    check_choice("rule", rule, RULES)
     bureau, kind = Bureau(mirror, file_progress), level.replace("-", " ")
     queries: dict[State, list[str]] = {}
     for query in list(cities or ()) or places.atlas_places():
@@ -73,7 +69,8 @@ def fetch(
     for state, own in tracked(limits.items(), progress):
         units = _outlines(bureau, year, state, level)
         members = {
-            name: units[belonging(units.geometry, shape, rule)] for name, shape in own.items()
+            place.name: units[belonging(units.geometry, shape, rule)]
+            for place, shape in own.items()
         }
         if empty := [name for name, found in members.items() if found.empty]:
             raise SegtopoError(f"no {kind} lies in {empty[0]}")
@@ -92,9 +89,9 @@ def fetch(
         year,
         f"U.S. Census Bureau, {year}: exact counts (table P2) and 1:500,000 outlines. "
         f"A {kind} belongs to a city {_RULES[rule]}.",
-    ).as_attrs()
+    ).as_attrs() | places_as_attrs(place for own in limits.values() for place in own)
     dataset = Dataset(frame)
-    dataset.notes[:0] = notes
+    dataset.notes = [*notes, *dataset.notes]
     if keep:
         store.add_cities(dataset, store.census_path(year, level, rule))
     return dataset
@@ -103,7 +100,7 @@ def fetch(
 def _outlines(bureau: Bureau, year: int, state: State, layer: str) -> gpd.GeoDataFrame:
     file = bureau.archive(outline_path(year, state, layer))
     shapes = read_shapes(InputFile.of(file))
-    column = "GEOID" if year == 2020 else "GEO_ID"
+    column = census_of(year).id_column
     if column not in shapes:
         raise SegtopoError(f"{file} has no {column} column, so it is not the Bureau's file")
     return shapes.assign(geoid=plain_ids(shapes[column]))
@@ -111,7 +108,7 @@ def _outlines(bureau: Bureau, year: int, state: State, layer: str) -> gpd.GeoDat
 
 def _limits(
     bureau: Bureau, year: int, state: State, queries: list[str]
-) -> dict[str, gpd.GeoSeries]:
+) -> dict[Place, gpd.GeoSeries]:
     shapes = _outlines(bureau, year, state, "place")
     if "NAMELSAD" in shapes:
         kinds = [
@@ -124,8 +121,8 @@ def _limits(
     found = {}
     for query in queries:
         place = places.resolve(query, table)
-        found[place.name] = shapes.geometry[shapes["geoid"].isin(place.codes)]
-        if found[place.name].empty:
+        found[place] = shapes.geometry[shapes["geoid"].isin(place.codes)]
+        if found[place].empty:
             raise SegtopoError(f"{place.name} is not among the Bureau's places for {year}")
     return found
 

@@ -5,13 +5,13 @@ import difflib
 import re
 import unicodedata
 from functools import cache
-from typing import NamedTuple
 
 import pandas as pd
 
+from segtopo.base.errors import SegtopoError
+from segtopo.base.paths import BUNDLED
+from segtopo.data.place import Place
 from segtopo.data.states import STATES, State
-from segtopo.errors import SegtopoError
-from segtopo.paths import BUNDLED
 
 _SHORT = {"saint": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
 _GOVERNMENT = re.compile(
@@ -19,10 +19,9 @@ _GOVERNMENT = re.compile(
 )
 
 
-class Place(NamedTuple):
-    name: str  # such as "Akron, OH"
-    state: State
-    codes: tuple[str, ...]  # a consolidated city can be two Census places
+def _city(name: str, codes: list[str]) -> Place:
+    state = next(state for state in STATES.values() if codes[0].startswith(state.fips))
+    return Place(name, "city", tuple(codes), (state,))
 
 
 @cache
@@ -30,8 +29,7 @@ def atlas_places() -> dict[str, Place]:
     """The 112 cities of the starter atlas."""
     with (BUNDLED / "city-places.csv").open(encoding="utf-8", newline="") as file:
         return {
-            row["city"]: Place(row["city"], STATES[row["city"][-2:]], tuple(row["places"].split()))
-            for row in csv.DictReader(file)
+            row["city"]: _city(row["city"], row["places"].split()) for row in csv.DictReader(file)
         }
 
 
@@ -52,7 +50,7 @@ def split(query: str) -> tuple[str, State]:
     plain = _plain(query)
     known = [place for place in atlas_places().values() if _plain(place.name[:-4]) == plain]
     if len(known) == 1:
-        return plain, known[0].state
+        return plain, known[0].states[0]
     endings = {
         _plain(ending): state for state in STATES.values() for ending in (state.code, state.name)
     }
@@ -70,7 +68,7 @@ def split(query: str) -> tuple[str, State]:
 def resolve(query: str, places: pd.DataFrame) -> Place:
     """The place that `query` means, among a state's `code`, `name` and `kind` rows."""
     wanted, state = split(query)
-    own = [place for place in atlas_places().values() if place.state == state]
+    own = [place for place in atlas_places().values() if state in place.states]
     for place in own:
         if wanted == _plain(place.name[:-4]):
             return place
@@ -85,7 +83,7 @@ def resolve(query: str, places: pd.DataFrame) -> Place:
         if matches.sum() == 1:
             code, label = places["code"][matches].item(), labels[matches].item()
             listed = (place for place in own if code in place.codes)
-            return next(listed, Place(f"{label}, {state.code}", state, (code,)))
+            return next(listed, _city(f"{label}, {state.code}", [code]))
         if matches.any():
             raise _candidates(
                 query, "names several places", [f"{each}, {state.code}" for each in labels[matches]]

@@ -7,23 +7,23 @@ from pathlib import Path
 import geopandas as gpd
 import pandas as pd
 
-from segtopo.data.census import variables
-from segtopo.data.census.pl_file import pl_year, read_pl
+from segtopo.base.errors import SegtopoError, some
 from segtopo.data.crs import inert_crs
 from segtopo.data.dataset import Dataset
 from segtopo.data.files import Provenance
 from segtopo.data.ids import plain_ids, unit_kind, with_lost_zeros
 from segtopo.data.importing import columns as recognise
+from segtopo.data.importing import variables
 from segtopo.data.importing.columns import Columns, find
 from segtopo.data.importing.join import joined, keys
 from segtopo.data.importing.numbers import parse_counts
+from segtopo.data.importing.pl_file import pl_year, read_pl
 from segtopo.data.importing.shapes import read_shapes
 from segtopo.data.importing.tables import read_table
 from segtopo.data.importing.uploads import InputFile, blaming
 from segtopo.data.membership import belonging
+from segtopo.data.units import Rule
 from segtopo.data.validation import NOT_GROUPS
-from segtopo.errors import SegtopoError, some
-from segtopo.settings import Rule
 
 File = str | Path | InputFile
 _RECOGNISED = Columns()
@@ -105,7 +105,7 @@ def import_files(
             f"{title}, {year}" if year else title, year, f"Imported from {files}{origin}."
         ).as_attrs()
         dataset = Dataset(frame)
-    dataset.notes[:0] = notes
+    dataset.notes = [*notes, *dataset.notes]
     return dataset
 
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from segtopo.data.census import variables
+from segtopo.base.errors import SegtopoError, resolve_name
+from segtopo.data.groups import CENSUS_GROUPS
 from segtopo.data.ids import join_keys, plain_ids
+from segtopo.data.importing import variables
 from segtopo.data.importing.numbers import parse_counts
 from segtopo.data.importing.tables import plain_name
-from segtopo.errors import SegtopoError, resolve_name
-from segtopo.settings import CENSUS_GROUPS
 
 IDS = ("geoid", "geoid20", "geoid10", "geoidfq", "geocode", "gisjoin", "id", "fips", "tractid")
 TOTALS = ("total", "totalpopulation", "totalpop", "population", "pop")

@@ -3,8 +3,8 @@
 import geopandas as gpd
 import pandas as pd
 
+from segtopo.base.errors import SegtopoError, some
 from segtopo.data.ids import join_keys, unit_kind
-from segtopo.errors import SegtopoError, some
 
 _WATER_TRACT = r"\d{4,5}99\d{4}(\d|\d{4})?"
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from segtopo.errors import SegtopoError
+from segtopo.base.errors import SegtopoError
 
 
 def parse_counts(cells: pd.Series, decimal: str = ".") -> pd.Series:

@@ -17,12 +17,12 @@ import pyarrow as pa
 import pyogrio
 import shapely
 
+from segtopo.base.errors import SegtopoError
 from segtopo.data import limits
 from segtopo.data.crs import inert_crs
 from segtopo.data.dataset import read_geoparquet
 from segtopo.data.files import ParquetFile
 from segtopo.data.importing.uploads import InputFile, blaming, only
-from segtopo.errors import SegtopoError
 
 SUFFIXES = (".shp", ".geojson", ".json", ".gpkg", ".parquet", ".geoparquet")
 _SHAPEFILE_MARK = (9994).to_bytes(4, "big")

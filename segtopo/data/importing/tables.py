@@ -12,9 +12,9 @@ import charset_normalizer
 import pandas as pd
 import python_calamine
 
+from segtopo.base.errors import SegtopoError
 from segtopo.data import limits
 from segtopo.data.importing.uploads import InputFile, blaming, only
-from segtopo.errors import SegtopoError
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _SEPARATORS = ",;\t|"

@@ -6,12 +6,12 @@ from dataclasses import replace
 import streamlit as st
 
 from segtopo.compare.change import change
-from segtopo.compare.profile import partner_of
-from segtopo.data import library
-from segtopo.data.library import Source
+from segtopo.data.groups import partner_of
 from segtopo.figures import words
 from segtopo.figures.compare_charts import change_bars
-from segtopo.ui import elements, pickers, shell
+from segtopo.sources import catalogue
+from segtopo.sources.catalogue import Source
+from segtopo.ui.shared import elements, pickers, shell
 
 _SHOWN = 15
 
@@ -22,14 +22,14 @@ def decade(family: Sequence[Source]) -> None:
         shell.link(
             "Compare",
             "See the 112 cities, 2010 to 2020",
-            {"data": library.STARTER, "tab": "change"},
+            {"data": catalogue.STARTER, "tab": "change"},
         )
         return
     after, before = family[0], family[-1]
     with st.sidebar:
         available = after.load().groups
         group, settings, p = pickers.group(available), pickers.method(), pickers.exponent()
-        cities = pickers.cities(after.load().population)
+        cities = pickers.cities(after.load())
     with shell.progress_bar("Measuring both years") as progress:
         table = change(
             before.load(), after.load(), replace(settings, groups=[group], p=p), progress
@@ -46,7 +46,7 @@ def decade(family: Sequence[Source]) -> None:
     with left:
         figure = change_bars(
             table.set_index("city")["distance"].head(_SHOWN),
-            f"{p}-Wasserstein distance, in {words.bar_unit(settings.method)}",
+            f"{p}-Wasserstein distance, in {settings.method.recipe.unit}",
         )
         if city := elements.clicked(figure, "The most changed cities", "changes"):
             years = {"year": before.year, "year2": after.year}

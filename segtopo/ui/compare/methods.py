@@ -10,15 +10,15 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from segtopo.build import atlas_for
+from segtopo.atlas.build import atlas_for
+from segtopo.base.errors import SegtopoError
+from segtopo.base.progress import Progress, tracked
 from segtopo.compare.clustering import Clustering, cluster
 from segtopo.compare.methods import agreement_table, compare_clusterings, consensus, papers_settings
-from segtopo.data.library import Source
-from segtopo.errors import SegtopoError
 from segtopo.figures import cluster_cards, compare_charts, words
-from segtopo.progress import Progress, tracked
-from segtopo.settings import DEFAULT_K, DEFAULTS, Settings
-from segtopo.ui import elements, pickers, shell, state
+from segtopo.sources.catalogue import Source
+from segtopo.topology.settings import DEFAULT_K, DEFAULTS, Settings
+from segtopo.ui.shared import elements, pickers, shell, state
 
 _MOST_COLLECTED = 16
 
@@ -77,7 +77,7 @@ def _keep(recipes: Sequence[Recipe]) -> None:
 
 def side_by_side(family: Sequence[Source]) -> None:
     with st.sidebar:
-        cities = pickers.cities(family[0].load().population)
+        cities = pickers.cities(family[0].load())
     verdict, columns, recipes = st.container(), st.columns(2), []
     for column, letter, side, usual in zip(
         columns, "AB", ("", "2"), (DEFAULTS, Settings("level-set")), strict=True
@@ -134,7 +134,7 @@ def side_by_side(family: Sequence[Source]) -> None:
 
 def many_settings(family: Sequence[Source]) -> None:
     with st.sidebar:
-        cities = pickers.cities(family[0].load().population)
+        cities = pickers.cities(family[0].load())
     recipes, clusterings = _collected(family), {}
     varied = len({(each.k, each.source.year) for each in recipes}) > 1
     named = {each.name + f", K {each.k}, {each.source.year}" * varied: each for each in recipes}

@@ -4,39 +4,39 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from segtopo.atlas import Atlas
+from segtopo.atlas.model import Atlas, check_one_method
+from segtopo.base.errors import SegtopoError
 from segtopo.compare.change import match_bars
-from segtopo.data import library
-from segtopo.data.library import Source
-from segtopo.errors import SegtopoError
-from segtopo.figures import words
 from segtopo.figures.pair import Side, matching_chart
-from segtopo.settings import Settings
-from segtopo.study import Study
-from segtopo.ui import elements, pickers, shell, state
-from segtopo.ui.linked import linked_view
+from segtopo.figures.study import Study
+from segtopo.sources import catalogue
+from segtopo.sources.catalogue import Source
+from segtopo.topology.settings import Settings
+from segtopo.ui.shared import elements, pickers, shell, state
+from segtopo.ui.shared.linked import linked_view
 
 _PAIRS = 5
 
 
 def two_cities(family: Sequence[Source]) -> None:
     with st.sidebar:
-        usual = library.pair_to_show(family[0], state.text("city"))
+        usual = catalogue.pair_to_show(family[0], state.text("city"))
         chosen = [
             pickers.city(family, side, name)[:2]
             for side, name in zip(("", "2"), usual, strict=True)
         ]
-        library.check_comparable(chosen)
+        catalogue.check_comparable(chosen)
         groups = [each for each in chosen[0][1].load().groups if each in chosen[1][1].load().groups]
         if not groups:
             raise SegtopoError("these two have no group in common")
         group, settings, p = pickers.group(groups), pickers.method(), pickers.exponent()
+    check_one_method(*(source.load() for _, source in chosen))
     with st.spinner("Measuring the cities"):
         first, second = (_side(city, source, group, settings) for city, source in chosen)
     pairs = match_bars(first.bars, second.bars, p)
     st.markdown(
         f"Each bar of one is paired with a like bar of the other, or with nothing. The mismatch adds up to "
-        f"**{pairs.attrs['distance']:,.3g}** ({p}-Wasserstein distance, in {words.bar_unit(settings.method)})."
+        f"**{pairs.attrs['distance']:,.3g}** ({p}-Wasserstein distance, in {settings.method.recipe.unit})."
     )
     top = pairs[pairs["cost"] > 0].head(_PAIRS)
     pair = None

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from segtopo.build import atlas_for
+from segtopo.atlas.build import atlas_for
 from segtopo.compare.clustering import cluster
-from segtopo.compare.embedding import OUTLYING
-from segtopo.compare.profile import partner_of
+from segtopo.compare.embedding import FEWEST_FOR_OUTLIERS, OUTLYING
 from segtopo.compare.similarity import correlation, group_figures, similarity_map
-from segtopo.data.library import Source
+from segtopo.data.groups import partner_of
 from segtopo.figures import words
 from segtopo.figures.compare_charts import city_scatter
-from segtopo.ui import elements, pickers, shell
+from segtopo.sources.catalogue import Source
+from segtopo.ui.shared import elements, pickers, shell
 
 
 def similarity(family: Sequence[Source]) -> None:
@@ -20,7 +20,7 @@ def similarity(family: Sequence[Source]) -> None:
         source = pickers.year(family)
         data = source.load()
         settings, k = pickers.clustering(source)
-        cities = pickers.cities(data.population)
+        cities = pickers.cities(data)
     with shell.progress_bar("Comparing cities") as progress:
         atlas = atlas_for(data, settings, progress=progress)
         clustering = cluster(atlas, settings, k, cities, progress)
@@ -47,7 +47,7 @@ def similarity(family: Sequence[Source]) -> None:
     with right:
         st.markdown("**Unusual cities (outliers)**", help=words.HELP["outlier"])
         if table["outlier_factor"].isna().all():
-            st.markdown("Finding them takes at least 20 cities.")
+            st.markdown(f"Finding them takes at least {FEWEST_FOR_OUTLIERS} cities that differ.")
         elif outliers.empty:
             st.markdown(f"None has an outlier factor of {OUTLYING:g} or more. These come closest:")
         for city, factor in table["outlier_factor"].dropna().nlargest(len(outliers) or 3).items():

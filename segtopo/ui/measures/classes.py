@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from segtopo.data import library, samples
-from segtopo.data.library import Source
-from segtopo.errors import SegtopoError
+from segtopo.base.errors import SegtopoError
 from segtopo.figures import measure_charts, words
+from segtopo.figures.study import plan_of
 from segtopo.indices import classes
-from segtopo.study import plan_of
-from segtopo.ui import elements, pickers, shell, visitor
-from segtopo.ui.linked import linked_view
+from segtopo.sources import catalogue, samples
+from segtopo.sources.catalogue import Source
+from segtopo.ui.shared import elements, pickers, shell, visitor
+from segtopo.ui.shared.linked import linked_view
 
 
 def emergent(family: Sequence[Source]) -> None:
@@ -81,7 +81,7 @@ def emergent(family: Sequence[Source]) -> None:
             type="primary",
             help="Opens the City page on a copy that only you can see.",
         ):
-            regrouped = visitor.add(library.from_upload(dataset.regrouped(found)))
+            regrouped = visitor.add(catalogue.from_upload(dataset.regrouped(found)))
             shell.go("City", {"data": regrouped.family, "city": city})
         described = {"city": city, "data": source.provenance.title}
         elements.download_table(

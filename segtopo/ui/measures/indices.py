@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from segtopo.compare.ranking import indices_with_intervals, ranking
 from segtopo.compare.similarity import correlation
-from segtopo.data.library import Source
 from segtopo.figures import measure_charts, words
 from segtopo.figures.compare_charts import city_scatter
-from segtopo.indices.catalogue import LOCAL
-from segtopo.indices.ranking import indices_with_doubts, ranking
+from segtopo.indices.registry import LOCAL
 from segtopo.indices.table import DRAWS, local_indices
-from segtopo.ui import elements, pickers, shell
+from segtopo.sources.catalogue import Source
+from segtopo.ui.shared import elements, pickers, shell
 
 
 def all_cities(family: Sequence[Source]) -> None:
@@ -21,7 +21,7 @@ def all_cities(family: Sequence[Source]) -> None:
         group, settings, cities = (
             pickers.group(data.groups),
             pickers.method(),
-            pickers.cities(data.population),
+            pickers.cities(data),
         )
     with shell.progress_bar("Measuring and shuffling each city") as progress:
         table = ranking(data, group, settings, progress)
@@ -68,7 +68,7 @@ def all_cities(family: Sequence[Source]) -> None:
         )
     described = {"data": source.provenance.title, "group": group, **settings.method._asdict()}
     elements.download_table("Ranking as CSV", "ranking", table.reset_index, **described)
-    elements.credit(source, f"Settings: {words.method_name(settings.method)}.")
+    elements.credit(source, f"Settings: {settings.method}.")
 
 
 def one_city(family: Sequence[Source]) -> None:
@@ -77,9 +77,9 @@ def one_city(family: Sequence[Source]) -> None:
         data = source.load()
         group = pickers.group(data.groups)
     with st.spinner("Redrawing the counts"):
-        indices = indices_with_doubts(data, city)
+        indices = indices_with_intervals(data, city)
     st.subheader(shell.plain(f"{words.group_name(group)} residents of {city}"))
-    st.html(measure_charts.doubts_table(indices, group))
+    st.html(measure_charts.intervals_table(indices, group))
     st.caption(
         f"The interval comes from {DRAWS} redraws of each tract's residents (a bootstrap). It covers "
         "small counts only, not errors in the data or the choice of borders. “At random” is the "

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from segtopo.build import atlas_for
-from segtopo.data.library import Source
+from segtopo.atlas.build import atlas_for
+from segtopo.atlas.model import Atlas
+from segtopo.data.groups import default_groups
 from segtopo.figures import measure_charts, palette, words
+from segtopo.indices.rings import RINGS
 from segtopo.sequences.clustering import cluster_sequences, order_agreements
-from segtopo.sequences.rings import RINGS, city_sequences
-from segtopo.settings import DEFAULTS, default_groups
-from segtopo.ui import elements, pickers, shell, state
+from segtopo.sequences.rings import city_sequences
+from segtopo.sources.catalogue import Source
+from segtopo.topology.settings import DEFAULTS
+from segtopo.ui.shared import elements, pickers, shell, state
 
 
 def rings(family: Sequence[Source]) -> None:
@@ -19,9 +22,7 @@ def rings(family: Sequence[Source]) -> None:
         source = pickers.year(family)
     data = source.load()
     with shell.progress_bar("Measuring each city") as progress:
-        atlas = atlas_for(
-            data, getattr(data, "methods", [DEFAULTS.method])[0].settings(), progress=progress
-        )
+        atlas = data if isinstance(data, Atlas) else atlas_for(data, DEFAULTS, progress=progress)
     groups = default_groups(atlas.groups)
     with st.sidebar:
         k = pickers.number("Number of clusters (K)", "k", 1, pickers.LARGEST_K, 3, words.HELP["k"])
@@ -35,7 +36,7 @@ def rings(family: Sequence[Source]) -> None:
             **state.bound("states", chosen),
         )
         states = tuple(dict.fromkeys([*chosen, *groups]))
-        order_place, cities = st.container(), pickers.cities(atlas.population)
+        order_place, cities = st.container(), pickers.cities(atlas)
     sequences = city_sequences(atlas, cities)
     with shell.progress_bar("Trying each order of landscape") as progress:
         scores = atlas.derived.get(

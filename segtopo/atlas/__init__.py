@@ -1,0 +1,1 @@
+"""City-level results of many cities: the model, its file, and building one."""

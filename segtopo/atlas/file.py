@@ -1,0 +1,119 @@
+"""An atlas on disk: one Parquet file, a row for each city, with its lists nested in the row."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from segtopo.atlas.contents import ATLAS_BAR, Contents
+from segtopo.base.arrays import Ints
+from segtopo.base.errors import SegtopoError
+from segtopo.base.output import replacing
+from segtopo.data.files import ATLAS_VERSION_KEY, ATTRS_KEY, Provenance, parquet_file
+from segtopo.data.place import places_as_attrs, places_from_attrs
+from segtopo.topology.methods import Method
+
+FORMAT_VERSION = 1
+
+_CITY_COLUMNS = ["lon", "lat", "units", "total"]
+_BAR_COLUMNS = ["dim", "birth", "death", "essential"]
+
+
+def write_contents(atlas: Contents, path: str | Path) -> None:
+    cities, groups, records = len(atlas.names), pa.array(atlas.groups), atlas.records
+    methods = pa.Table.from_pylist([method._asdict() for method in atlas.methods])
+    bars = methods.take(records["method"]).append_column("group", groups.take(records["group"]))
+    for column in _BAR_COLUMNS:
+        bars = bars.append_column(column, pa.array(records[column]))
+    city, group = np.divmod(np.arange(atlas.counts.size), len(groups))
+    counts = pa.table({"group": groups.take(group), "count": atlas.counts.to_numpy().ravel()})
+    indices = pa.Table.from_pandas(atlas.indices.drop(columns="city"), preserve_index=False)
+    rated, method, rated_group = np.indices(atlas.ratios.shape).reshape(3, -1)
+    ratios = methods.take(method).append_column("group", groups.take(rated_group))
+    ratios = ratios.append_column("ratio", pa.array(atlas.ratios.ravel()))
+    table = pa.table(
+        {
+            "city": atlas.names,
+            **{column: atlas.cities[column].to_numpy() for column in _CITY_COLUMNS},
+            "counts": _nested(counts, city, cities),
+            "indices": _nested(
+                indices, atlas.cities.index.get_indexer(atlas.indices["city"]), cities
+            ),
+            "bars": _nested(bars, records["city"], cities),
+            "shuffle_ratios": _nested(ratios, rated, cities),
+            "rings": np.array(atlas.groups)[atlas.rings].tolist(),
+        }
+    )
+    attrs = {
+        ATLAS_VERSION_KEY: FORMAT_VERSION,
+        **atlas.provenance.as_attrs(),
+        "groups": atlas.groups,
+        "methods": methods.to_pylist(),
+        "method_version": atlas.method_version,
+        **places_as_attrs(atlas.places),
+    }
+    table = table.replace_schema_metadata({ATTRS_KEY: json.dumps(attrs)})
+    with replacing(path) as scratch:
+        pq.write_table(table, scratch, compression="zstd")
+
+
+def read_contents(path: str | Path) -> Contents:
+    with parquet_file(path) as file:
+        if not file.is_atlas:
+            raise SegtopoError("it is not an atlas; `segtopo build` makes one from a dataset")
+        if (version := file.attrs[ATLAS_VERSION_KEY]) != FORMAT_VERSION:
+            raise SegtopoError(f"its atlas format is {version}, which needs a newer segtopo")
+        table = file.parquet.read()
+        groups = file.attrs["groups"]
+        methods = tuple(Method(**method) for method in file.attrs["methods"])
+        cities = table.select(["city", *_CITY_COLUMNS]).to_pandas().set_index("city")
+        counts = _flat(table["counts"])[0]["count"].to_numpy().reshape(len(cities), len(groups))
+        flat_indices, city = _flat(table["indices"])
+        indices = flat_indices.to_pandas()
+        indices.insert(0, "city", cities.index[city])
+        return Contents(
+            Provenance.from_attrs(file.attrs, Path(path).stem),
+            methods,
+            file.attrs["method_version"],
+            places_from_attrs(file.attrs, cities.index),
+            cities,
+            pd.DataFrame(counts, index=cities.index, columns=groups),
+            indices,
+            _records(table["bars"], methods, groups),
+            _flat(table["shuffle_ratios"])[0]["ratio"]
+            .to_numpy()
+            .reshape(len(cities), len(methods), len(groups)),
+            pc.index_in(pc.list_flatten(table["rings"]), pa.array(groups))
+            .to_numpy()
+            .reshape(len(cities), -1),
+        )
+
+
+def _records(column: pa.ChunkedArray, methods: tuple[Method, ...], groups: list[str]) -> np.ndarray:
+    bars, city = _flat(column)
+    records = np.zeros(len(city), dtype=ATLAS_BAR)
+    records["city"] = city
+    records["group"] = pc.index_in(bars["group"], pa.array(groups)).to_numpy()
+    for name in _BAR_COLUMNS:
+        records[name] = bars[name].to_numpy()
+    for number, method in enumerate(methods):
+        matches = [
+            pc.equal(bars[name], value).to_numpy() for name, value in method._asdict().items()
+        ]
+        records["method"][np.all(matches, axis=0)] = number
+    return records
+
+
+def _nested(rows: pa.Table, city: Ints, cities: int) -> pa.ListArray:
+    offsets = pa.array(np.searchsorted(city, np.arange(cities + 1)), pa.int32())
+    columns = [column.combine_chunks() for column in rows.columns]
+    return pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(columns, rows.column_names))
+
+
+def _flat(column: pa.ChunkedArray) -> tuple[pa.Table, Ints]:
+    lists = column.combine_chunks()
+    return pa.Table.from_struct_array(lists.flatten()), pc.list_parent_indices(lists).to_numpy()

@@ -1,0 +1,140 @@
+"""An atlas: the bars and city-level figures of many cities, and nothing about any one unit."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from segtopo.atlas.contents import Contents
+from segtopo.atlas.file import read_contents, write_contents
+from segtopo.base.arrays import Floats, Ints
+from segtopo.base.errors import NeedsUnitsError, SegtopoError, check_choice, resolve_name
+from segtopo.base.memo import Memo
+from segtopo.indices.registry import INDICES
+from segtopo.topology.methods import METHOD_VERSION, Method
+
+if TYPE_CHECKING:
+    from segtopo.data.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Atlas(Contents):
+    """Make one with `build_atlas`, `read_atlas` or `starter_atlas`."""
+
+    derived: Memo = field(default_factory=Memo, init=False)
+
+    def __repr__(self) -> str:
+        return f"<Atlas {self.provenance.title}: {len(self.cities)} cities>"
+
+    @property
+    def population(self) -> pd.Series:
+        return self.cities["total"]
+
+    def positions(self, names: Iterable[str] | None = None) -> Ints:
+        """Where the named cities, or all of them, stand in the atlas: ascending, each once."""
+        if names is None:
+            return np.arange(len(self.names))
+        position = {name: number for number, name in enumerate(self.names)}
+        found = [
+            position[name if name in position else resolve_name(name, position, "city")]
+            for name in names
+        ]
+        return np.unique(np.array(found, dtype=np.int64))
+
+    def require(self, method: Method) -> None:
+        if method not in self.methods:
+            raise NeedsUnitsError(
+                f"the {method}, needs the tracts: the atlas “{self.provenance.title}” does not hold it"
+            )
+
+    def _records(self, method: Method, group: str) -> np.ndarray:
+        self.require(method)
+        wanted = self.methods.index(method), self.groups.index(group)
+        records = self.records
+        return records[(records["method"] == wanted[0]) & (records["group"] == wanted[1])]
+
+    def points(self, method: Method, group: str, dim: int) -> tuple[Floats, Ints]:
+        """Every city's (birth, death) rows, and for each row its city's position."""
+
+        def select() -> tuple[Floats, Ints]:
+            records = self._records(method, group)
+            records = records[records["dim"] == dim]
+            return np.column_stack([records["birth"], records["death"]]), records["city"]
+
+        return self.derived.get(("points", method, group, dim), select)
+
+    def diagrams(self, method: Method, group: str, dim: int) -> list[Floats]:
+        """Each city's (birth, death) rows, which are the caller's own."""
+        points, owner = self.points(method, group, dim)
+        return np.split(points.copy(), np.searchsorted(owner, np.arange(1, len(self.names))))
+
+    def bars(self, city: str, method: Method, group: str) -> pd.DataFrame:
+        """One diagram, with the columns `dim`, `birth`, `death` and `essential`."""
+        records = self._records(method, resolve_name(group, self.groups, "group"))
+        records = records[records["city"] == self.positions([city])[0]]
+        return pd.DataFrame(
+            {name: records[name] for name in ("dim", "birth", "death", "essential")}
+        )
+
+    def total_persistence(self, method: Method, groups: Sequence[str]) -> pd.Series:
+        """For each city, the summed length of these groups' bars."""
+        total = np.zeros(len(self.names))
+        for group in groups:
+            for dim in method.dims:
+                points, owner = self.points(method, group, dim)
+                total += np.bincount(owner, points[:, 1] - points[:, 0], len(total))
+        return pd.Series(total, index=self.cities.index, name="total_persistence")
+
+    def index(self, name: str, group: str = "", other_group: str = "") -> pd.Series:
+        """One classical index for every city."""
+        wide = self.derived.get(
+            "indices",
+            lambda: self.indices.pivot(
+                index="city", columns=["index", "group", "other_group"], values="value"
+            ).reindex(self.cities.index),
+        )
+        check_choice("index", name, INDICES)
+        for each in filter(None, (group, other_group)):
+            check_choice("group", each, self.groups)
+        # An atlas that is older than an index has no value for it.
+        return wide.get((name, group, other_group), pd.Series(np.nan, wide.index)).rename(name)
+
+    def extended(self, other: "Atlas", method: Method, groups: Sequence[str]) -> "Atlas":
+        """The bars of these cities and then of `other`'s, numbered in place of their names."""
+        check_one_method(self, other)
+        records = []
+        for first, atlas in ((0, self), (len(self.names), other)):
+            for group in groups:
+                records.append(own := atlas._records(method, group))
+                own["city"] += first
+                own["method"], own["group"] = 0, self.groups.index(group)
+        cities = pd.concat([self.cities, other.cities], ignore_index=True).rename(index=str)
+        bars = np.concatenate(records)
+        bars = bars[np.argsort(bars["city"], kind="stable")]
+        return replace(self, methods=(method,), cities=cities, records=bars)
+
+    def save(self, path: str | Path) -> None:
+        write_contents(self, path)
+
+
+def read_atlas(path: str | Path) -> Atlas:
+    """Read a file written by `segtopo build` or `Atlas.save`."""
+    return Atlas(**vars(read_contents(path)))
+
+
+def check_one_method(*sources: "Atlas | Dataset") -> None:
+    """Refuse to compare bars that different versions of the method made."""
+    versions = {
+        each.method_version if isinstance(each, Atlas) else METHOD_VERSION: each for each in sources
+    }
+    if len(versions) > 1:
+        made = " and ".join(
+            f"“{each.provenance.title}” has method version {version}"
+            for version, each in versions.items()
+        )
+        raise SegtopoError(
+            f"{made}, so their bars cannot be compared; build the atlas again from its dataset"
+        )

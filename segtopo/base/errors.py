@@ -1,0 +1,46 @@
+"""The errors that bad input raises. Their text is written for the user."""
+
+import difflib
+import itertools
+from collections.abc import Collection, Iterable
+
+
+class SegtopoError(ValueError):
+    """Input or settings that segtopo cannot use. The message names the cause."""
+
+
+class NeedsUnitsError(SegtopoError):
+    """An atlas was asked for something that only the units behind it can give."""
+
+
+class OutputError(SegtopoError):
+    """A result cannot be written, through no fault of the input."""
+
+
+def some(names: Iterable[object], most: int = 5) -> str:
+    """The first few names, for a message."""
+    first = list(itertools.islice(names, most + 1))
+    return ", ".join(map(str, first[:most])) + (", …" if len(first) > most else "")
+
+
+def check_choice(what: str, value: object, allowed: Collection[object]) -> None:
+    if value not in allowed:
+        raise SegtopoError(f"{what} must be one of {', '.join(map(str, allowed))}, not {value!r}")
+
+
+def resolve_name(name: str, known: Iterable[str], kind: str) -> str:
+    """The member of `known` that `name` means, whatever its letter case.
+
+    A city may be named without its state where that leaves no doubt.
+    """
+    known = list(known)
+    if name in known:
+        return name
+    wanted = name.strip().casefold()
+    matches = [each for each in known if each.casefold() == wanted] or [
+        each for each in known if each.casefold().rpartition(",")[0] == wanted
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    hints = matches or difflib.get_close_matches(name, known, n=3) or known[:8]
+    raise SegtopoError(f"no {kind} named {name!r}; try {'; '.join(hints)}")

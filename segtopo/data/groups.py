@@ -1,0 +1,18 @@
+"""Which groups are meant when none is named. This module imports nothing heavy."""
+
+from collections.abc import Sequence
+
+CENSUS_GROUPS = ("white", "black", "asian", "hispanic")
+
+GROUP_SHORTCUTS = {"WBAH": CENSUS_GROUPS, "WB": ("white", "black"), "B": ("black",)}
+
+
+def default_groups(available: Sequence[str]) -> tuple[str, ...]:
+    """The Census groups that the data has or, if it has none of them, all its groups."""
+    return tuple(group for group in CENSUS_GROUPS if group in available) or tuple(available)
+
+
+def partner_of(group: str, available: Sequence[str]) -> str:
+    """Whom a group's dissimilarity is taken from: the first other default group, or everyone else."""
+    usual = default_groups(available)
+    return next((each for each in (*usual, *available) if each != group), "")

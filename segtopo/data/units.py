@@ -1,0 +1,8 @@
+"""The kinds of Census unit, and the rules for which belong to a city. It imports nothing heavy."""
+
+from typing import Literal, get_args
+
+Level = Literal["tract", "block-group"]
+Rule = Literal["share", "intersects"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+RULES: tuple[Rule, ...] = get_args(Rule)

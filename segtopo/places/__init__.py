@@ -1,0 +1,1 @@
+"""What bars are on the ground."""

@@ -1,0 +1,1 @@
+"""What the app can open, and the samples that ship with it."""

@@ -1,0 +1,61 @@
+"""The data that ships with segtopo, and reading a file of either kind."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from segtopo.atlas.model import Atlas, read_atlas
+from segtopo.base.errors import SegtopoError
+from segtopo.base.paths import BUNDLED
+from segtopo.data.files import parquet_file
+from segtopo.data.years import DEFAULT_YEAR, YEARS
+
+if TYPE_CHECKING:
+    from segtopo.data.dataset import Dataset
+
+NEW_YORK = BUNDLED / "new-york-adults-2020.parquet"
+NEW_YORK_INCOME = BUNDLED / "new-york-income-2023.parquet"
+STATE_OUTLINES = BUNDLED / "states.json"
+STATE_OUTLINES_SOURCE = (
+    "U.S. Census Bureau cartographic boundaries, through us-atlas (ISC licence)."
+)
+REBUILD_SAMPLES = "python scripts/bundle_samples.py"
+
+
+def starter_path(year: int) -> Path:
+    if year not in YEARS:
+        raise SegtopoError(f"the starter atlas covers 2020 and 2010, not {year}")
+    return BUNDLED / f"atlas-{year}.parquet"
+
+
+@cache
+def starter_atlas(year: int = DEFAULT_YEAR) -> Atlas:
+    """The bars and figures of 112 U.S. cities. Its group counts are estimated."""
+    return read_atlas(starter_path(year))
+
+
+@cache
+def new_york() -> "Dataset":
+    """The 2020 tracts of New York and of each of its boroughs, counting adults only."""
+    from segtopo.data.dataset import read_dataset
+
+    return read_dataset(NEW_YORK)
+
+
+@cache
+def new_york_income() -> "Dataset":
+    """New York's neighbourhoods, with their households in ten brackets of income."""
+    from segtopo.data.dataset import read_dataset
+
+    return read_dataset(NEW_YORK_INCOME)
+
+
+def read_data(path: str | Path) -> "Dataset | Atlas":
+    with parquet_file(path) as file:
+        is_atlas = file.is_atlas
+    if is_atlas:
+        return read_atlas(path)
+    # Imported late: an atlas needs no geometry library.
+    from segtopo.data.dataset import read_dataset
+
+    return read_dataset(path)

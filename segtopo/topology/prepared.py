@@ -1,0 +1,36 @@
+"""A city made ready for one method: the units that take part, and their geometry."""
+
+import pkgutil
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from segtopo.base.arrays import Ints
+from segtopo.base.shared import cached_property
+from segtopo.data.city import City
+from segtopo.topology.methods import NEARLY_EMPTY, PRESETS, Method
+
+if TYPE_CHECKING:
+    from segtopo.topology.filtration import Filtration, Space
+
+
+class PreparedCity:
+    """Filtrations number units by their place in `kept`, which lists positions in `city`."""
+
+    def __init__(self, city: City, method: Method) -> None:
+        self.city, self.method = city, method
+        everyone = PRESETS[method.preset].keeps_every_unit
+        self.kept: Ints = np.flatnonzero(everyone | (city.total > NEARLY_EMPTY))
+
+    @cached_property
+    def space(self) -> "Space":
+        # Imported late: bars that come from the cache need neither Numba nor SciPy.
+        prepare = pkgutil.resolve_name(self.method.recipe.space)
+        return prepare(self.city.take(self.kept), self.method)
+
+    def counts(self, group: str) -> tuple[Ints, Ints]:
+        """The group's count and the total, in each unit that takes part."""
+        return self.city.count(group)[self.kept], self.city.total[self.kept]
+
+    def filtration(self, group: str) -> "Filtration":
+        return self.space.filtration(*self.counts(group))

@@ -1,0 +1,142 @@
+"""The settings of an analysis. This module imports nothing heavy."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from segtopo.base.errors import SegtopoError, check_choice, resolve_name
+from segtopo.data.groups import GROUP_SHORTCUTS, default_groups
+from segtopo.topology.methods import DEFAULT_MAJORITY, FILTRATIONS, PRESETS, Method
+
+Scale = Literal["hellinger", "none"]
+Measure = Literal["images", "landscapes", "wasserstein", "bottleneck", "indices", "shares"]
+Algorithm = Literal["k-medoids", "k-means", "divide-and-combine", "frechet"]
+
+MEASURES: tuple[Measure, ...] = get_args(Measure)
+ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
+# These two ignore shape, to show what it adds.
+BASELINES: tuple[Measure, ...] = ("indices", "shares")
+# These compare z-scores, taken over all the data's cities whichever are chosen.
+STANDARDISED: tuple[Measure, ...] = ("indices",)
+SCALES: tuple[Scale, ...] = get_args(Scale)
+
+
+DEFAULT_K = 4
+DEFAULT_ORDERS = 3
+MAX_ORDER = 20
+MAX_P = 8
+MAX_DRAWS = 100_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How cities are turned into bars and compared.
+
+    `groups=None` means the data's default groups. `majority` is the percent share from which a
+    level-set front starts. `scale=None` follows the preset: Hellinger under `comparable`, none
+    under `paper`. `orders` is how many landscapes are used, and `p` is the Wasserstein exponent.
+    `measure` and `p` default to images and 1 or, for the `frechet` algorithm, to Wasserstein and 2.
+    """
+
+    filtration: str = "cubical"
+    preset: str = "comparable"
+    groups: Sequence[str] | None = None
+    majority: int = DEFAULT_MAJORITY
+    scale: Scale | None = None
+    measure: Measure | None = None
+    algorithm: Algorithm = "k-medoids"
+    orders: int = DEFAULT_ORDERS
+    p: float | None = None
+
+    def __post_init__(self) -> None:
+        on_diagrams = self.algorithm == "frechet"
+        if self.measure is None:
+            object.__setattr__(self, "measure", "wasserstein" if on_diagrams else "images")
+        usual_p = 2 if on_diagrams else 1
+        object.__setattr__(self, "p", float(usual_p if self.p is None else self.p))
+        check_choice("filtration", self.filtration, FILTRATIONS)
+        check_choice("preset", self.preset, FILTRATIONS[self.filtration])
+        check_choice("measure", self.measure, MEASURES)
+        check_choice("algorithm", self.algorithm, ALGORITHMS)
+        if self.scale is not None:
+            check_choice("scale", self.scale, SCALES)
+        if self.orders not in range(1, MAX_ORDER + 1) or not 1 <= (self.p or 0) <= MAX_P:
+            raise SegtopoError(f"orders must be from 1 to {MAX_ORDER}, and p from 1 to {MAX_P}")
+        if self.algorithm not in (usable := algorithms_for(self.measure, self.exponent)):
+            raise SegtopoError(
+                f"{self.algorithm} cannot be used with {self.measure}"
+                f"{f' at p = {self.p:g}' if self.measure == 'wasserstein' else ''}; use {' or '.join(usable)}"
+            )
+        if self.majority not in range(1, 101):
+            raise SegtopoError(f"majority must be a whole percent, 1 to 100, not {self.majority}")
+        if self.groups is not None:
+            groups = self.groups
+            groups = (
+                GROUP_SHORTCUTS.get(groups, (groups,)) if isinstance(groups, str) else tuple(groups)
+            )
+            if not groups:
+                raise SegtopoError("choose at least one group")
+            object.__setattr__(self, "groups", groups)
+
+    @classmethod
+    def of(cls, method: Method, groups: Sequence[str] | None = None) -> "Settings":
+        return cls(groups=groups, **method._asdict())
+
+    @property
+    def method(self) -> Method:
+        from_majority = FILTRATIONS[self.filtration][self.preset].by_distance
+        majority = int(self.majority) if from_majority else DEFAULT_MAJORITY
+        return Method(self.filtration, self.preset, majority)
+
+    @property
+    def scaled(self) -> bool:
+        return (self.scale or PRESETS[self.preset].scale) == "hellinger"
+
+    @property
+    def exponent(self) -> float:
+        """Of the distance between diagrams: the bottleneck distance is the limit at infinity."""
+        return math.inf if self.measure == "bottleneck" else self.p or 1.0
+
+    def described(self) -> dict[str, object]:
+        """The settings that are in force, as columns for a table."""
+        shaped, vectors = self.measure not in BASELINES, self.measure in ("images", "landscapes")
+        columns = {
+            "filtration": shaped and self.filtration,
+            "preset": shaped and self.preset,
+            "majority": shaped and self.method.recipe.by_distance and self.majority,
+            "groups": ",".join(self.groups or ()),
+            "measure": self.measure,
+            "orders": self.measure == "landscapes" and self.orders,
+            "p": self.measure == "wasserstein" and self.p,
+            "scale": vectors and ("hellinger" if self.scaled else "none"),
+            "algorithm": self.algorithm,
+        }
+        return {name: value for name, value in columns.items() if value}
+
+    def groups_among(self, available: Sequence[str]) -> tuple[str, ...]:
+        """The chosen groups, spelt and ordered as in the data."""
+        if self.groups is None:
+            return default_groups(available)
+        chosen = {resolve_name(group, available, "group") for group in self.groups}
+        return tuple(group for group in available if group in chosen)
+
+
+def algorithms_for(measure: Measure | None, p: float) -> tuple[Algorithm, ...]:
+    """Means need vectors, or diagrams under the one distance for which a mean can be found."""
+    if measure in ("wasserstein", "bottleneck"):
+        return ("k-medoids", "frechet") if p == 2 else ("k-medoids",)
+    return ("k-medoids", "k-means", "divide-and-combine")
+
+
+def check_draws(draws: int) -> int:
+    if not 1 <= draws <= MAX_DRAWS:
+        raise SegtopoError(f"the number of random draws must be from 1 to {MAX_DRAWS:,}")
+    return draws
+
+
+DEFAULTS = Settings()
+
+
+def every_method() -> list[Settings]:
+    return [Settings(name, preset) for name, presets in FILTRATIONS.items() for preset in presets]

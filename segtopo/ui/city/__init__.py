@@ -1,0 +1,1 @@
+"""The parts of the City page, a module each."""

@@ -1,0 +1,20 @@
+"""The selected feature over a street map."""
+
+import streamlit as st
+
+from segtopo.figures.street_map import street_map
+from segtopo.figures.study import Study
+from segtopo.ui.shared import shell
+
+
+def streets(study: Study, selected: int | None) -> None:
+    # Not kept in the URL: opening a link must not send anything to a third party.
+    wanted = st.toggle("Show the selected feature over a street map", key="streets")
+    st.caption(
+        "This loads map tiles from CARTO, which then sees your address and the area you look at."
+    )
+    if wanted and selected is None:
+        st.markdown("Click a bar above first.")
+    elif wanted and selected is not None:
+        deck = street_map(study.city, study.bars[selected], shell.dark())
+        st.pydeck_chart(deck, height=460, alt="The selected feature's core and reach, over streets")

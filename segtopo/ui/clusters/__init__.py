@@ -1,0 +1,1 @@
+"""The parts of the Clusters page, a module each."""

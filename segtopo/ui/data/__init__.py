@@ -1,0 +1,1 @@
+"""The tabs of the Data page, a module each."""

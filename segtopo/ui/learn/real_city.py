@@ -1,0 +1,34 @@
+"""Watching the bars of a real city form."""
+
+import streamlit as st
+
+from segtopo.figures import words
+from segtopo.figures.study import Study
+from segtopo.sources import catalogue, samples
+from segtopo.topology.methods import FILTRATIONS
+from segtopo.topology.settings import Settings
+from segtopo.ui.shared import elements, pickers, shell
+from segtopo.ui.shared.linked import linked_view
+
+
+def real_city() -> None:
+    filtration = pickers.switch(
+        "Three ways to measure (filtrations)",
+        "filtration",
+        list(FILTRATIONS),
+        text=words.FILTRATIONS.__getitem__,
+    )
+    st.markdown(f"{words.STORIES[filtration]} **Press Play**, then click a bar.")
+    source = next(each for each in catalogue.bundled() if each.family == catalogue.NEW_YORK)
+    with st.spinner("Measuring New York"):
+        scene = Study.of(
+            samples.new_york(), "New York (adults), NY", "black", Settings(filtration)
+        ).scene()
+    linked_view(
+        scene,
+        "new york",
+        without=("small", "more", "table"),
+        height="clamp(380px, 100vh - 440px, 640px)",
+    )
+    elements.credit(source)
+    shell.link("Learn", "Next: from bars to clusters", {"tab": "clusters"})

@@ -1,0 +1,37 @@
+"""From single cities to clusters."""
+
+import streamlit as st
+
+from segtopo.compare.clustering import cluster
+from segtopo.figures import cluster_cards, words
+from segtopo.figures.scene import atlas_scene
+from segtopo.sources import catalogue, samples
+from segtopo.topology.settings import Settings
+from segtopo.ui.shared import elements, shell
+from segtopo.ui.shared.linked import linked_view
+
+
+def to_clusters() -> None:
+    clustering = cluster(samples.starter_atlas(), Settings(groups=["black"]), 3)
+    left, right = st.columns(2)
+    left.markdown(
+        "1. **Bars become dots.** Here are the bars of Milwaukee's Black neighbourhoods. Click one to "
+        "find its dot in the diagram under them.\n"
+        "2. **Dots become a picture.** Each is blurred, and longer bars get more ink. Every city now has "
+        "pictures of one size, however many bars it had.\n"
+        "3. **Like pictures make a cluster.** Below, 112 cities fall into three clusters, each shown by "
+        "its most typical city."
+    )
+    with right:
+        city, method = "Milwaukee, WI", clustering.settings.method
+        scene = atlas_scene(clustering.atlas.bars(city, method, "black"), method, city, "black", "")
+        linked_view(
+            scene,
+            "milwaukee",
+            without=("sentence", "threshold", "at", "folding", "more", "table"),
+            height="440px",
+        )
+    st.html(cluster_cards.medoid_grid(clustering))
+    st.markdown(words.CAUTION)
+    elements.credit(catalogue.bundled()[0])
+    shell.link("Clusters", "See all the cities on the map", {})

@@ -1,0 +1,66 @@
+"""What belongs to one visitor, and what that visitor may do to the server."""
+
+import ipaddress
+import os
+from collections.abc import Mapping
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from segtopo.base.errors import SegtopoError
+from segtopo.base.paths import ALLOW_WRITES_VARIABLE
+from segtopo.sources import catalogue
+from segtopo.sources.catalogue import Source
+
+MOST_UPLOADS = 4
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+
+
+def uploads() -> list[Source]:
+    """They live in this visitor's session only, and go when it does."""
+    found: list[Source] = st.session_state.setdefault("uploads", [])
+    return found
+
+
+def sources() -> list[Source]:
+    return catalogue.sources(uploads())
+
+
+def add(upload: Source) -> Source:
+    """Hold a dataset for this visitor, in place of an earlier version. Returns it as pickers list it."""
+    others = [each for each in uploads() if each.provenance != upload.provenance]
+    if len(others) >= MOST_UPLOADS:
+        raise SegtopoError(
+            f"one visit can hold {MOST_UPLOADS} datasets; reload the page to start afresh"
+        )
+    uploads()[:] = [*others, upload]
+    return sources()[-1]
+
+
+def may_write() -> bool:
+    """Whether this visitor may start downloads and add to the data folder."""
+    if allowed := os.environ.get(ALLOW_WRITES_VARIABLE):
+        return allowed.lower() in ("1", "true", "yes")
+    return is_local(st.get_option("server.address"), st.context.headers)
+
+
+def is_local(address: str | None, headers: Mapping[str, str]) -> bool:
+    """Whether all the evidence says that the visitor sits at this machine. Silence is not enough.
+
+    A proxy can hide the `Host` that a visitor asked for, but not the `Origin` of the page.
+    """
+    host = headers.get("Host", "")
+    try:
+        same_page = urlsplit(headers.get("Origin", "")).netloc == host
+        asked_for = urlsplit(f"//{host}").hostname
+    except ValueError:
+        return False
+    proxied = any(name.lower().startswith(_PROXY_HEADERS) for name in headers)
+    return _is_loopback(address) and _is_loopback(asked_for) and same_page and not proxied
+
+
+def _is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False

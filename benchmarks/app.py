@@ -22,15 +22,17 @@ for (const name of ["drawArraysInstanced", "drawElementsInstanced"]) {
 }"""
 
 
-def first_paint(browser, server, ready):
-    page = browser.new_context(viewport={"width": 1440, "height": 900}).new_page()
+def first_paint(playwright, server, ready):
+    browser = launch(playwright)
+    page = browser.new_page()
+    page.set_viewport_size({"width": 1440, "height": 900})
     page.add_init_script(FIRST_MAP)
     started = time.perf_counter()
     with server as address:
         page.goto(address, wait_until="commit")
         page.wait_for_function(ready)
         taken = time.perf_counter() - started
-    page.context.close()
+    browser.close()
     return taken
 
 
@@ -77,9 +79,8 @@ def changes(browser):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        browser = launch(playwright)
         hello, points, ours = (
-            median(first_paint(browser, server(), ready) for _ in range(3))
+            median(first_paint(playwright, server(), ready) for _ in range(3))
             for server, ready in (
                 (lambda: bare("bare_hello.py"), "document.querySelector('h1')"),
                 (lambda: bare("bare_points.py"), "window.painted"),
@@ -90,4 +91,4 @@ if __name__ == "__main__":
         print(
             f"  A bare page with a 112-point map: {points:.2f} s, {points / hello:.1f}× hello world"
         )
-        changes(browser)
+        changes(launch(playwright))

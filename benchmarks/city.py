@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 import segtopo
 from benchmarks.pages import bare, click_to_paint
-from tests.browser.driver import WEBGL, Visit, launch, serving
+from tests.browser.driver import Visit, launch, serving
 
 FRAMES = """() => new Promise(resolve => {
   let frames = 0
@@ -59,22 +59,19 @@ def clicks(playwright):
             click_to_paint(visitor, visitor.page.get_by_text("Recolour")) for _ in range(9)
         )
         visitor.page.close()
-    # Emulated WebGL slows SVG several times over, so the click is timed with and without it.
-    for name, drawing in (("no GPU", ["--disable-gpu"]), ("emulated GPU", WEBGL)):
-        with serving() as address:
-            visitor = Visit(launch(playwright, drawing), f"{address}/City")
-            bars = [
-                visitor.page.locator(f'.bar[data-bar="{bar}"]')
-                for bar in (1, 2, 3, 4, 5, 6, 7, 8, 0)
-            ]
-            ours = median(click_to_paint(visitor, bar, ".marks .core") for bar in bars)
-            report(f"A click on New York ({name}), pydeck", ours, theirs, "5×")
-            sent = len(visitor.sent)
-            visitor.page.locator(".play").click()
-            print(
-                f"  Play: {visitor.page.evaluate(FRAMES):.0f} frames a second, {len(visitor.sent) - sent} messages"
-            )
-            visitor.page.close()
+    with serving() as address:
+        visitor = Visit(launch(playwright), f"{address}/City")
+        bars = [
+            visitor.page.locator(f'.bar[data-bar="{bar}"]') for bar in (1, 2, 3, 4, 5, 6, 7, 8, 0)
+        ]
+        ours = median(click_to_paint(visitor, bar, ".marks .core") for bar in bars)
+        report("A click on New York, pydeck", ours, theirs, "5×")
+        sent = len(visitor.sent)
+        visitor.page.locator(".play").click()
+        print(
+            f"  Play: {visitor.page.evaluate(FRAMES):.0f} frames a second, {len(visitor.sent) - sent} messages"
+        )
+        visitor.page.close()
 
 
 if __name__ == "__main__":

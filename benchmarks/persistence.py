@@ -1,5 +1,7 @@
 """112 cities × 4 groups, from shapes to located bars to images, on a cold cache and one core.
 
+Each side is run once.
+
 python -m benchmarks.persistence
 """
 
@@ -70,11 +72,13 @@ def gudhi_on_our_grids(cities):
 if __name__ == "__main__":
     frame = gpd.read_parquet(real_data()).drop(columns="other")
     times = {
-        (filtration, preset): min(ours(frame, Settings(filtration, preset)) for _ in range(3))
+        (filtration, preset): ours(frame, Settings(filtration, preset))
         for filtration in ("cubical", "graph", "level-set")
         for preset in ("paper", "comparable")
     }
     print(f"Peak memory: {peak_megabytes():.0f} MB (at most 1,000)")
+    for method, taken in times.items():
+        print(f"{' '.join(method)}: {taken:.2f} s")
     for filtration in ("cubical", "graph"):
         taken = times[filtration, "comparable"]
         slower = taken / times["cubical", "paper"]

@@ -23,17 +23,18 @@ from tests.invented import voronoi
 from tests.test_app import TABS
 
 
+def redrawn(frame, groups, seed):
+    """The same units with a random tenth of their residents gone, so that no diagram is equal."""
+    counts = np.random.default_rng(seed).binomial(frame[groups], 0.9)
+    return frame.assign(total=counts.sum(axis=1), **dict(zip(groups, counts.T, strict=True)))
+
+
 def write_inputs(folder):
     frame = gpd.read_parquet(real_data())
-    groups, random = ["white", "black", "asian", "hispanic", "other"], np.random.default_rng(0)
+    groups = ["white", "black", "asian", "hispanic", "other"]
 
     def copy(number):
-        counts = random.binomial(frame[groups], 0.9)
-        return frame.assign(
-            city=f"{number} " + frame["city"],
-            total=counts.sum(axis=1),
-            **dict(zip(groups, counts.T, strict=True)),
-        )
+        return redrawn(frame, groups, number).assign(city=f"{number} " + frame["city"])
 
     frames = {
         "one borough": segtopo.new_york().frame.query("city == 'Bronx (adults), NY'"),
@@ -77,6 +78,8 @@ def functions(path):
     data = segtopo.read_dataset(path)
     city, k = max(data.values(), key=len), min(4, len(data))
 
+    later = segtopo.Dataset(redrawn(data.frame, list(data.groups), seed=1))
+
     def bars():
         return segtopo.diagrams(city)["black"]
 
@@ -101,7 +104,7 @@ def functions(path):
         ),
         "similarity_map": lambda: segtopo.similarity_map(segtopo.cluster(data, k=k)),
         "ranking": lambda: segtopo.ranking(data, "black"),
-        "change": lambda: segtopo.change(data, data),
+        "change": lambda: segtopo.change(data, later),
     }
     with cold_cache():
         for name, call in calls.items():

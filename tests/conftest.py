@@ -16,6 +16,11 @@ def pytest_configure():
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+    parser.addoption("--browser", action="store_true", help="also run the tests in Chromium")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return True if collection_path.name == "browser" and not config.getoption("--browser") else None
 
 
 @pytest.hookimpl(wrapper=True)

@@ -165,17 +165,17 @@ class Visit:
     def tab(self, label):
         self.click(self.page.get_by_role("tab", name=label))
 
-    def click_marker(self, key, number):
+    def click_marker(self, key, number, tooltip):
         """Plotly lays one surface over its markers, so the click goes to where the marker is."""
         marker = self.widget(key).locator(".point").nth(number)
 
         # Charts are drawn again as the page finds its size, so the mouse follows the marker.
         def hovered():
             box = marker.evaluate(_SCROLLED_TO)
-            self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=2)
-            return self.widget(key).locator(".hovertext").count() and box == marker.evaluate(
-                _SCROLLED_TO
-            )
+            self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            return self.widget(key).locator(
+                ".hovertext", has_text=tooltip
+            ).count() and box == marker.evaluate(_SCROLLED_TO)
 
         self.until(hovered)
         with self.rerun():

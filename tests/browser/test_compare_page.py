@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -28,7 +30,7 @@ def test_two_settings_side_by_side(visit, server):
 def test_a_cell_of_the_heatmap_loads_its_pair(visit, server):
     visitor = visit(f"{server}/Compare?tab=agreement")
     visitor.sees("Which cities stay together")
-    visitor.click_marker("agreement", 8 * 1 + 5)
+    visitor.click_marker("agreement", 8 * 1 + 5, re.compile(r"level-set WB \(.*cubical B \("))
     visitor.sees("level-set WB (paper), K = 4")
     visitor.sees("cubical B (paper), K = 4")
     assert (visitor.query["filtration2"], visitor.query["groups2"]) == (["cubical"], ["black"])
@@ -56,7 +58,9 @@ def test_the_similarity_map_lists_outliers_and_opens_a_city(visit, server):
     )
     expect(visitor.page.get_by_role("link", name="New York, NY (")).to_be_visible()
     expect(visitor.page.get_by_text("r = 0.")).to_have_count(3)
-    visitor.click_marker("population", segtopo.starter_atlas().names.index("New York, NY"))
+    visitor.click_marker(
+        "population", segtopo.starter_atlas().names.index("New York, NY"), "New York, NY"
+    )
     visitor.sees("New York, NY: the shape")
 
 
@@ -87,7 +91,7 @@ def test_the_change_ranking_leads_to_one_city_in_two_years(visit, server, full_s
             797,
             1,
         ]
-        visitor.click_marker("changes", 0)
+        visitor.click_marker("changes", 0, table["city"][0])
         visitor.sees(f"adds up to {table['distance'][0]:.3g}")
         expect(visitor.page.locator(".marks .core")).to_have_count(maps)
     visitor.sees("Colour says where in the city a bar is born")

@@ -6,11 +6,11 @@ import streamlit as st
 
 from segtopo.atlas.build import atlas_for
 from segtopo.compare.clustering import cluster
-from segtopo.figures import cluster_cards, words
+from segtopo.figures import cluster_cards, cluster_words, words
 from segtopo.figures.report import report
 from segtopo.sources import catalogue
 from segtopo.sources.samples import STATE_OUTLINES_SOURCE
-from segtopo.ui.clusters import firmness, how_many, means, profile
+from segtopo.ui.clusters import find, how_many, made_of, means, overview, profile
 from segtopo.ui.shared import elements, pickers, shell, visitor
 
 with shell.page("Clusters"):
@@ -23,32 +23,32 @@ with shell.page("Clusters"):
 
     with shell.progress_bar("Measuring the shape of each city") as progress:
         atlas = atlas_for(data, settings, progress=progress)
-        clustering = cluster(atlas, settings, k, cities, progress)
-    st.markdown(words.clustering_lead(len(cities), k, settings))
+        clustering = cluster(atlas, settings, min(k, len(cities)), cities, progress)
+    earlier = catalogue.earlier(source.provenance, visitor.sources())
+    st.markdown(shell.plain(cluster_words.lead(clustering)))
+    if atlas.traits is None:
+        st.info(words.NO_TRAITS)
+    if found := find.controls(clustering):
+        find.result(clustering, found)
+    overview.overview(clustering, found)
 
-    left, right = st.columns([2, 1])
-    with left:
-        st.html(cluster_cards.legend(clustering))
-        elements.city_map(clustering, "map")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption("Click a city to open it.", width="content")
-            shell.link("Learn", "What is a shape?", {})
-            showcase = catalogue.showcase(source, visitor.sources())
-            shell.link(
-                "City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None}
-            )
-    with right:
-        elements.drawn(cluster_cards.cards, clustering)
-        with st.container(horizontal=True):
-            elements.download_table(
-                "Clusters as CSV", "clusters", clustering.table, **clustering.described()
-            )
-            elements.download("Report", "segtopo-report.html", lambda: report(clustering))
-    st.markdown(f":material/info: {words.CAUTION}")
-    st.caption(words.INDEX_MEANINGS)
+    st.markdown(f":material/info: {words.CAUTION} {shell.plain(cluster_words.ties(clustering))}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Click a dot to open its city.", width="content")
+        shell.link("Learn", "What is a shape?", {})
+        showcase = catalogue.showcase(source, visitor.sources())
+        shell.link("City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None})
+        elements.download_table(
+            "Clusters as CSV", "clusters", clustering.table, **clustering.described()
+        )
+        elements.download(
+            "Report",
+            "segtopo-report.html",
+            lambda: report(clustering, earlier.load() if earlier else None),
+        )
     elements.credit(
         source,
-        f"Settings: {words.settings_name(settings, clustering.groups)}. Close dots are moved "
+        f"Settings: {words.settings_name(settings, clustering.groups)}. Close dots on the map are moved "
         f"apart. State outlines: {STATE_OUTLINES_SOURCE}",
     )
 
@@ -60,7 +60,7 @@ with shell.page("Clusters"):
     elements.tabs(
         {
             "profile": ("What sets clusters apart?", partial(profile.profile, clustering)),
+            "firmness": ("What are they made of?", partial(made_of.made_of, clustering, earlier)),
             "k": ("How many clusters?", partial(how_many.how_many, clustering)),
-            "firmness": ("How firm are they?", partial(firmness.firmness, clustering)),
         }
     )

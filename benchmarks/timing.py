@@ -14,7 +14,7 @@ for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
 GROUPS = ("white", "black", "asian", "hispanic")
 
 
-def real_data(name="cities-2020.parquet"):
+def real_data(name="exact/cities-2020.parquet"):
     return Path(os.environ["SEGTOPO_TEST_DATA"]).resolve() / name
 
 

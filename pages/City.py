@@ -7,9 +7,10 @@ import streamlit as st
 from segtopo.atlas.model import Atlas
 from segtopo.figures import words
 from segtopo.figures.scene import atlas_scene
+from segtopo.figures.set_aside import summary
 from segtopo.figures.study import Study
 from segtopo.sources import catalogue
-from segtopo.ui.city import chance, downloads, no_map, peers, streets
+from segtopo.ui.city import chance, downloads, no_map, peers, streets, traits
 from segtopo.ui.shared import elements, pickers, shell, state
 from segtopo.ui.shared.linked import FULL_HEIGHT, linked_view
 
@@ -18,19 +19,28 @@ with shell.page("City"):
         city, source, picked = pickers.city(pickers.family())
         data = source.load()
         group = pickers.group(data.groups)
-        settings = pickers.method()
+        settings = pickers.method(data)
     st.title(shell.plain(f"{city}: the shape of its {words.group_name(group)} neighbourhoods"))
     caption = (
         f"{city}. {words.settings_name(settings, [group])}. "
         f"Data: {source.provenance.title}. {source.provenance.source}"
     )
     others = picked if city in picked.names else source
-    tabs = {"cities": ("Among other cities", partial(peers.among_cities, city, others, settings))}
+    tabs = {
+        "cities": ("Among other cities", partial(peers.among_cities, city, group, others, settings))
+    }
     if others.family not in (catalogue.STARTER, *catalogue.SAMPLES):
         tabs["placed"] = ("Among the 112", partial(peers.among_the_112, city, others, settings))
 
     if isinstance(data, Atlas):
         no_map.no_map(data.places[data.names.index(city)], picked)
+        if data.has_traits(settings.method):
+            own = data.group_traits(settings.method, group).loc[city]
+            traits.traits(
+                own,
+                data.counts.at[city, group],
+                *data.cities.loc[city, ["total", "units"]].astype(int),
+            )
         bars = data.bars(city, settings.method, group)
         scene = atlas_scene(bars, settings.method, city, group, caption)
         selected = pickers.feature(scene.bars)
@@ -43,6 +53,13 @@ with shell.page("City"):
         with st.spinner("Measuring the city"), shell.progress_bar("Redrawing counts") as progress:
             study = Study.of(data, city, group, settings)
             scene = study.scene(caption, noise, progress)
+        if settings.method.recipe.has_traits:
+            traits.traits(
+                study.traits(),
+                study.city.count(group).sum(),
+                study.city.total.sum(),
+                len(study.city),
+            )
         selected = pickers.feature(scene.bars, None if state.text("city") else study.headline)
         tabs["chance"] = ("Is it more than chance?", partial(chance.chance, study))
         tabs["streets"] = ("Street map", partial(streets.streets, study, selected))
@@ -62,5 +79,7 @@ with shell.page("City"):
     if isinstance(data, Atlas):
         described = {"city": city, "group": group, **settings.method._asdict()}
         elements.download_table("Bars as CSV", f"{city} {group} bars", lambda: bars, **described)
+    elif set_aside := summary(study.city, settings.method):
+        st.caption(shell.plain(set_aside))
     elements.credit(source)
     elements.tabs(tabs)

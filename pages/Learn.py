@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from segtopo.ui.learn import limits, paint, real_city, to_clusters
+from segtopo.ui.learn import limits, paint, real_city, to_clusters, traits
 from segtopo.ui.shared import elements, shell
 
 with shell.page("Learn"):
@@ -11,7 +11,8 @@ with shell.page("Learn"):
         {
             "paint": ("1 · Paint a city", paint.paint),
             "city": ("2 · Watch a real one", real_city.real_city),
-            "clusters": ("3 · From bars to clusters", to_clusters.to_clusters),
+            "traits": ("3 · Three traits", traits.traits),
+            "clusters": ("4 · From bars to clusters", to_clusters.to_clusters),
         }
     )
     limits.limits()

@@ -21,6 +21,7 @@ from .compare.methods import consensus as consensus
 from .compare.placement import place_among as place_among
 from .compare.ranking import ranking as ranking
 from .compare.similarity import similarity_map as similarity_map
+from .compare.traits import traits as traits
 from .compare.wasserstein import wasserstein as wasserstein
 from .compare.wasserstein import wasserstein_matrix as wasserstein_matrix
 from .data.census.fetch import fetch as fetch

@@ -22,6 +22,7 @@ VARIABLES = {
         "P2_005N": "white",
         "P2_006N": "black",
         "P2_008N": "asian",
+        "P5_001N": "group_quarters",
     },
     2010: {
         "P002001": "total",
@@ -46,7 +47,7 @@ def places(year):
             "",
             box(0, 0, 2.03, 3),
         ),
-        ("2167944", "St. Matthews", "city", box(3.1, 0.1, 3.9, 0.9)),
+        ("2167944", "St. Matthews", "city", box(3.05, 0.05, 3.95, 0.95)),
         ("2100001", "Oak Grove", "city", box(4.1, 0.1, 4.9, 0.9)),
         ("2100002", "Oak Grove", "CDP", box(4.1, 1.1, 4.9, 1.9)),
         (
@@ -82,7 +83,21 @@ def units(year, level):
                 )
             )
     columns = ["geoid", "total", "white", "black", "asian", "hispanic", "geometry"]
-    return gpd.GeoDataFrame(rows, columns=columns, crs=4269)
+    frame = gpd.GeoDataFrame(rows, columns=columns, crs=4269)
+    return frame.assign(group_quarters=frame.index) if year == 2020 else frame
+
+
+def centres(units):
+    """A centre of population inside each block group, or one inside each tract."""
+    points = units.representative_point()
+    lines = [
+        f"{geoid[:2]},{geoid[2:5]},{geoid[5:11]},{geoid[11:] or 1},{total},{lat:+010.6f},{lon:+011.6f}"
+        for geoid, total, lon, lat in zip(
+            units["geoid"], units["total"], points.x, points.y, strict=True
+        )
+    ]
+    header = "STATEFP,COUNTYFP,TRACTCE,BLKGRPCE,POPULATION,LATITUDE,LONGITUDE"
+    return "\r\n".join([header, *lines, ""]).encode("utf-8-sig")
 
 
 def zipped(members):
@@ -177,6 +192,11 @@ def pl_archive(year, state="ky", tracts=None):
     ]
     segment = [segment_line(year, n, row) for n, (_, _, row) in enumerate(rows, 1)]
     members = {f"{state}geo{year}.pl": header, f"{state}00001{year}.pl": segment}
+    if year == 2020:
+        members[f"{state}00003{year}.pl"] = [
+            f"PLST|KY|000|03|{n}|{row.group_quarters}" + "|0" * 9
+            for n, (_, _, row) in enumerate(rows, 1)
+        ]
     return zipped(
         {name: "\r\n".join([*lines, ""]).encode("latin-1") for name, lines in members.items()}
     )
@@ -188,6 +208,10 @@ def kentucky():
         f"/programs-surveys/decennial/2020/data/{redistricting}/ky2020.pl.zip": pl_archive(2020),
         f"/census_2010/{redistricting}/ky2010.pl.zip": pl_archive(2010),
     }
+    for year in (2020, 2010):
+        files[f"/geo/docs/reference/cenpop{year}/blkgrp/CenPop{year}_Mean_BG21.txt"] = centres(
+            units(year, "block-group")
+        )
     for name, number, level in (
         ("tract", 140, "tract"),
         ("bg", 150, "block-group"),

@@ -56,7 +56,7 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def cities_2020(real_data):
-    return segtopo.read_dataset(real_data / "cities-2020.parquet")
+    return segtopo.read_dataset(real_data / "exact" / "cities-2020.parquet")
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ TABS = {
     "Compare": ["methods", "agreement", "similarity", "cities", "change"],
     "Measures": ["ranking", "indices", "classes", "sequences"],
     "Data": ["sources", "fetch", "import"],
-    "Learn": ["paint", "city", "clusters"],
+    "Learn": ["paint", "city", "traits", "clusters"],
 }
 
 
@@ -72,7 +72,8 @@ def _watched(monkeypatch):
 def test_a_random_walk_of_500_changes_raises_nothing(request, monkeypatch, data):
     if data == "full":
         files = [
-            request.getfixturevalue("real_data") / f"cities-{year}.parquet" for year in (2020, 2010)
+            request.getfixturevalue("real_data") / "exact" / f"cities-{year}.parquet"
+            for year in (2020, 2010)
         ]
         monkeypatch.setenv("SEGTOPO_DATA", ":".join(map(str, files)))
     chance, changes, seen = random.Random(data), 0, set()
@@ -114,5 +115,6 @@ def test_the_presets_all_score_100_and_each_has_its_own_barcodes():
         "line": [[0], [0]],
         "enclave": [[0], [0, 1]],
         "ring": [[0, 1], [0, 0, 1]],
+        "blocks": [[0] * 4, [0] + [1] * 4],
         "checkerboard": [[0] + [1] * 18] * 2,
     }

@@ -24,7 +24,7 @@ def test_an_atlas_comes_back_whole(saved):
     atlas, path = saved
     again = segtopo.read_atlas(path)
     assert (again.methods, again.provenance) == (atlas.methods, atlas.provenance)
-    for array in ("records", "ratios", "rings"):
+    for array in ("records", "ratios", "rings", "traits"):
         np.testing.assert_array_equal(getattr(again, array), getattr(atlas, array))
     for table in ("cities", "counts", "indices"):
         pd.testing.assert_frame_equal(getattr(again, table), getattr(atlas, table))
@@ -33,7 +33,7 @@ def test_an_atlas_comes_back_whole(saved):
 def test_pandas_reads_an_atlas_and_finds_no_unit(saved):
     atlas, path = saved
     table = pd.read_parquet(path)
-    assert table.attrs["segtopo_atlas_version"] == 1
+    assert table.attrs["segtopo_atlas_version"] == 2
     bars = pd.json_normalize(table["bars"].explode().dropna())
     assert len(bars) == len(atlas.records)
     assert "u000" not in table.to_json()
@@ -56,13 +56,16 @@ def test_what_ships_is_small():
     assert sum(file.stat().st_size for file in BUNDLED.iterdir()) < 10_000_000
 
 
-@pytest.mark.parametrize("year", [2020, 2010])
+@pytest.mark.parametrize("year", [2020, 2010, 2000])
 def test_the_starter_atlas_is_what_the_code_builds(real_data, year):
-    dataset = segtopo.read_dataset(real_data / f"cities-{year}.parquet")
+    dataset = segtopo.read_dataset(real_data / "exact" / f"cities-{year}.parquet")
     shipped = segtopo.starter_atlas(year)
     built = segtopo.build_atlas(dataset, map(Settings.of, shipped.methods))
-    assert len(shipped.names) == 112 and "estimate" in shipped.provenance.source
+    assert len(shipped.names) == 112 and shipped.provenance.source.startswith(
+        dataset.provenance.source
+    )
     np.testing.assert_array_equal(shipped.records, built.records)
+    np.testing.assert_allclose(shipped.traits, built.traits, atol=1e-9)
     np.testing.assert_array_equal(shipped.rings, built.rings)
     pd.testing.assert_frame_equal(shipped.indices.iloc[:, :5], built.indices.iloc[:, :5])
     akron = segtopo.build_atlas(dataset, map(Settings.of, shipped.methods), ["Akron"], chance=True)

@@ -24,7 +24,7 @@ def _cold_cache(tmp_path, monkeypatch):
 
 
 def assert_same(first, second):
-    for array in ("records", "ratios", "rings"):
+    for array in ("records", "ratios", "rings", "traits"):
         np.testing.assert_array_equal(getattr(first, array), getattr(second, array))
     for table in ("cities", "counts", "indices"):
         pd.testing.assert_frame_equal(getattr(first, table), getattr(second, table))

@@ -76,7 +76,7 @@ def test_noise_on_flat_ground_is_marked_and_a_real_enclave_is_not(filtration):
 @pytest.mark.parametrize("filtration", ["cubical", "graph", "level-set"])
 def test_the_same_shares_are_doubted_only_where_few_people_live(filtration, people, doubtful):
     total = np.array([[20_000, 20_000, people]])
-    found = diagram(grid(total * np.array([54, 24, 35]) // 60, total), filtration)
+    found = diagram(grid(total * np.array([54, 24, 35]) // 60, total), filtration, near_empty=0)
     assert segtopo.noise_test(found)["could_be_noise"].tolist() == [False, doubtful]
 
 

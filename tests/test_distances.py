@@ -192,7 +192,7 @@ def test_change_agrees_with_the_matching_of_one_city(run):
         *(atlas.bars("Chicago", settings.method, "black") for atlas in (old, new))
     )
     assert chicago["distance"] == pytest.approx(pairs.attrs["distance"])
-    assert (chicago["units_before"], chicago["units_after"]) == (802, 797)
+    assert (chicago["units_before"], chicago["units_after"]) == (796, 792)
     assert table["distance"].is_monotonic_decreasing
     assert [run(*words)[1].count("\n") for words in (["change"], ["distances"], ["agreement"])] == [
         449,

@@ -32,7 +32,10 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
 )
 def test_the_commands_run(page, run, real_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for file in (real_data / "cities-2020.parquet", *(real_data / "census-files").iterdir()):
+    for file in (
+        real_data / "exact" / "cities-2020.parquet",
+        *(real_data / "census-files").iterdir(),
+    ):
         (tmp_path / file.name).symlink_to(file)
     diaries = pd.DataFrame(np.array(["home", "travel", "out"])[days(30)[1][:, ::30]])
     diaries.assign(year=2017).to_csv("diaries.csv", index_label="id")

@@ -13,7 +13,7 @@ from segtopo import SegtopoError
 from segtopo.data.census import download, places
 from segtopo.data.census.fetch import outline_path, pl_path
 from segtopo.data.importing.pl_file import read_pl
-from segtopo.data.membership import belonging
+from segtopo.data.years import CENSUSES
 from segtopo.sources import catalogue
 from tests import bureau as mock
 
@@ -60,6 +60,8 @@ def test_fetch_end_to_end(run, server, route, tmp_path, year, level):
     assert (dataset.names, dataset.provenance.year) == (("Louisville, KY",), year)
     assert dataset.frame[COLUMNS].to_numpy().tolist() == expected[COLUMNS].to_numpy().tolist()
     assert set(dataset.frame["other"]) == {12}
+    assert list(dataset.frame.get("group_quarters", [])) == list(expected.get("group_quarters", []))
+    assert (dataset.places[0].kind, dataset.places[0].codes) == ("city", ("2148000", "2148006"))
     assert any("/dec/pl" in path for path in server.asked) == (route == "api")
     assert any(".pl.zip" in path for path in server.asked) == (route == "files")
     asked = len(server.asked)
@@ -118,14 +120,6 @@ def test_awkward_cities_resolve_to_their_census_places(query, listed, code):
     assert (place.codes, place.states[0].fips) == ((code,), code[:2])
 
 
-def test_the_membership_rule_gives_the_known_tracts_of_ohios_cities(real_data, cities_2020):
-    tracts = gpd.read_file(real_data / "census-files" / "cb_2020_39_tract_500k.zip")
-    limits = gpd.read_parquet(real_data / "places.parquet").set_index("city").geometry
-    for name in (name for name in cities_2020 if name.endswith("OH")):
-        found = tracts["GEOID"][belonging(tracts.geometry, limits[[name]], "share")]
-        assert set(found) == set(cities_2020[name].geoids), name
-
-
 def test_louisville_is_both_of_its_real_places(server, real_data):
     state = places.split("Louisville")[1]
     server.files["/" + outline_path(2020, state, "place")] = (
@@ -178,7 +172,11 @@ def test_a_lasting_fault_names_the_address_keeps_nothing_and_hides_the_key(
     )
     assert mock.KEY not in "".join(traceback.format_exception(raised.value)) + caplog.text
     kept = sorted(file.name for file in home.rglob("*") if file.is_file())
-    assert kept == ["cb_2020_21_place_500k.zip", "cb_2020_21_tract_500k.zip"]
+    assert kept == [
+        "CenPop2020_Mean_BG21.txt",
+        "cb_2020_21_place_500k.zip",
+        "cb_2020_21_tract_500k.zip",
+    ]
 
 
 def test_a_bad_key_is_named_but_not_shown(run, server, monkeypatch):
@@ -230,10 +228,10 @@ def test_fetched_cities_gather_in_the_data_folder(server):
     assert catalogue.home_of("Louisville, KY", starter, catalogue.sources()) == source
 
 
-def test_the_112_once_fetched_replace_the_estimates(run, server, real_data, cities_2020):
+def test_the_112_once_fetched_replace_the_starter_atlas(run, server, real_data, cities_2020):
     """The mock is filled from the real tracts and limits of every state."""
     limits = gpd.read_parquet(real_data / "places.parquet").rename(columns={"place_geoid": "geoid"})
-    frame = cities_2020.frame
+    frame, by_city = cities_2020.frame, limits.set_index("city").make_valid()
     for state in {place.states[0] for place in places.atlas_places().values()}:
         tracts = frame[frame["geoid"].str.startswith(state.fips)].drop_duplicates("geoid")
         own = limits[limits["geoid"].str.startswith(state.fips)].assign(
@@ -241,16 +239,35 @@ def test_the_112_once_fetched_replace_the_estimates(run, server, real_data, citi
         )
         server.files["/" + outline_path(2020, state, "tract")] = mock.outlines(tracts, 2020, 140)
         server.files["/" + outline_path(2020, state, "place")] = mock.outlines(own, 2020, 160)
+        server.files["/" + CENSUSES[2020].centres.format(fips=state.fips)] = mock.centres(
+            tracts.set_geometry(tracts.intersection(by_city[tracts["city"]], align=False))
+        )
         server.files["/" + pl_path(2020, state)] = mock.pl_archive(2020, state.code.lower(), tracts)
     code, printed, messages = run("fetch")
     assert code == 0, messages
     totals = pd.read_csv(io.StringIO(printed)).set_index("city")["total"]
     assert (totals == cities_2020.population).mean() > 0.95
     source = catalogue.national(2020)
-    assert source.has_units and "exact" in source.provenance.title and len(source.load()) == 112
+    assert source.has_units and "fetched" in source.provenance.title and len(source.load()) == 112
     assert (
         run("cluster", "--filtration", "level-set", "--preset", "paper", "--majority", 40)[1].count(
             "\n"
         )
         == 113
     )
+
+
+def test_a_reply_that_is_not_the_centres_is_asked_for_again(server):
+    server.faulty, server.faults = "CenPop", ["html", "dropped"]
+    assert len(segtopo.fetch(["Louisville"]).frame) == 6 and not server.faults
+
+
+def test_a_place_that_holds_most_of_no_tract_is_told_what_to_try(server):
+    shapes = mock.places(2020)
+    shapes.loc[1, "geometry"] = mock.box(3.1, 0.1, 3.4, 0.9)
+    server.files["/geo/tiger/GENZ2020/shp/cb_2020_21_place_500k.zip"] = mock.outlines(
+        shapes, 2020, 160
+    )
+    with pytest.raises(SegtopoError, match=r"no tract belongs to St\. Matthews.* looser --rule"):
+        segtopo.fetch(["st matthews ky"])
+    assert len(segtopo.fetch(["st matthews ky"], rule="share").frame) == 1

@@ -39,7 +39,10 @@ def test_images_equal_persim(filtration, preset, bars):
 @pytest.mark.parametrize(("filtration", "preset"), METHODS)
 @pytest.mark.parametrize("scale", ["hellinger", "none"])
 def test_distances_are_euclidean_between_joined_images(filtration, preset, scale):
-    dataset, settings = segtopo.Dataset(several(5)), Settings(filtration, preset, scale=scale)
+    dataset, settings = (
+        segtopo.Dataset(several(5)),
+        Settings(filtration, preset, scale=scale, measure="images"),
+    )
 
     def vector(city):
         images = np.array(

@@ -62,7 +62,7 @@ def test_cook_county(run, real_data, tmp_path, table):
         ["index", "group", "other_group"]
     )
     assert indices["value"]["dissimilarity", "white", "black"] == pytest.approx(78.41, abs=0.005)
-    placed = pd.read_csv(io.StringIO(run("place", out)[1])).iloc[0]
+    placed = pd.read_csv(io.StringIO(run("place", out, "--measure", "images")[1])).iloc[0]
     assert placed["nearest"].startswith("Chicago, IL")
 
 

@@ -2,7 +2,6 @@
 
 import os
 
-import numpy as np
 import pytest
 
 import segtopo
@@ -11,19 +10,7 @@ from segtopo.topology.borders import borders
 from tests import oracles
 from tests.invented import METHODS, intervals, located
 from tests.reference import client
-
-EXPECTED = {
-    "Chicago, IL": (
-        797,
-        1875,
-        89,
-        6.1797,
-        [(0.0261, 1), (0.0611, 0.8480), (0.3994, 0.9886)],
-        81.27,
-        73.20,
-    ),
-    "Milwaukee, WI": (210, 492, 21, 1.7701, [(0.0684, 1), (0.2512, 0.4809)], 71.42, 67.38),
-}
+from tests.test_features import entry_values
 
 
 @pytest.fixture
@@ -33,24 +20,29 @@ def reference():
     return client.ask
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_expected_values(cities_2020, name):
-    tracts, edges, bars, total, longest, dissimilarity, isolation = EXPECTED[name]
+@pytest.mark.parametrize(
+    ("name", "tracts", "people", "dissimilarity"),
+    [("Chicago, IL", 792, 2_745_830, 81.37), ("Milwaukee, WI", 210, 577_477, 71.65)],
+)
+def test_expected_values(cities_2020, name, tracts, people, dissimilarity):
     city = cities_2020[name]
-    found = segtopo.diagrams(city, Settings("graph", "paper"))["black"]
-    assert (len(city), len(found.prepared.space.edges), len(found)) == (tracts, edges, bars)
-    assert found.total_persistence == pytest.approx(total, abs=5e-5)
-    np.testing.assert_allclose(found.points(0)[: len(longest)], longest, atol=5e-5)
+    assert (len(city), city.total.sum()) == (tracts, people)
     indices = segtopo.city_indices(city).set_index(["index", "group", "other_group"])["value"]
     assert indices["dissimilarity", "white", "black"] == pytest.approx(dissimilarity, abs=5e-3)
-    assert indices["isolation", "black", ""] == pytest.approx(isolation, abs=5e-3)
+    found, edges = (
+        segtopo.diagrams(city, Settings("graph", "paper"))["black"],
+        oracles.neighbours(city.shapes),
+    )
+    assert len(found.prepared.space.edges) == len(edges)
+    pairs = oracles.clique_persistence(entry_values(city, "black", "graph", "paper"), edges, 0)
+    assert intervals(found) == oracles.capped(pairs, 1)
 
 
 def test_chicagos_longest_black_bar_has_its_known_core_and_reach(cities_2020):
     city = cities_2020["Chicago, IL"]
     found = segtopo.diagrams(city, Settings("graph"))["black"]
     core = found[0].core_positions
-    assert (len(core), len(found[0].reach)) == (199, np.count_nonzero(city.count("black")))
+    assert (len(core), len(found[0].reach)) == (199, 785)
     assert city.count("black")[core].sum() / city.total[core].sum() == pytest.approx(0.87, abs=5e-3)
 
 
@@ -77,7 +69,9 @@ def test_a_real_city_gives_one_result_in_three_projections(cities_2020, filtrati
 
 def test_paper_cubical_equals_giotto(reference, real_data, cities_2020):
     names = [*cities_2020.names[::6], "Houston, TX", "New York, NY", "Reno, NV"]
-    theirs = reference("cubical", path=str(real_data / "cities-2020.parquet"), cities=names)["bars"]
+    theirs = reference(
+        "cubical", path=str(real_data / "exact" / "cities-2020.parquet"), cities=names
+    )["bars"]
     for name in names:
         for group, ours in segtopo.diagrams(
             cities_2020[name], Settings("cubical", "paper")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from segtopo.atlas.contents import ATLAS_BAR
-from segtopo.atlas.model import Atlas
+from segtopo.atlas.model import Atlas, settled
 from segtopo.base.arrays import Floats, Ints
 from segtopo.base.errors import SegtopoError
 from segtopo.base.progress import Progress
@@ -15,6 +15,7 @@ from segtopo.indices.rings import ring_groups
 from segtopo.indices.table import DRAWS, KEY_COLUMNS, VALUE_COLUMNS, index_keys, index_values
 from segtopo.topology.methods import METHOD_VERSION, Method
 from segtopo.topology.settings import STANDARDISED, Settings, every_method
+from segtopo.topology.traits import TRAITS, city_traits
 
 if TYPE_CHECKING:
     from segtopo.data.city import City
@@ -28,6 +29,7 @@ class _Entry(NamedTuple):
     indices: Floats
     ratios: Floats
     rings: Ints
+    traits: Floats
     centre: tuple[float, float]
 
 
@@ -75,7 +77,7 @@ def atlas_for(
     """An atlas that can serve `settings` for `cities`: `data` itself, or one built from it."""
     settings.groups_among(data.groups)
     if isinstance(data, Atlas):
-        data.require(settings.method)
+        data.require(settled(settings, data).method)
         return data
     if settings.measure in STANDARDISED:
         cities = None
@@ -124,8 +126,12 @@ def _measure(city: "City", methods: Sequence[Method], chance: bool) -> _Entry:
         [np.empty(0, dtype=ATLAS_BAR)],
         np.full((len(methods), len(city.groups)), np.nan),
     )
+    traits = np.full((*ratios.shape, len(TRAITS)), np.nan)
     for number, method in enumerate(methods):
-        for group, diagram in enumerate(diagrams(city, Settings.of(method, city.groups)).values()):
+        found = diagrams(city, Settings.of(method, city.groups))
+        if method.recipe.has_traits:
+            traits[number] = city_traits(found[city.groups[0]].prepared)
+        for group, diagram in enumerate(found.values()):
             part = np.zeros(len(diagram), dtype=ATLAS_BAR)
             part["method"], part["group"] = number, group
             for column in ("dim", "birth", "death", "essential"):
@@ -135,7 +141,12 @@ def _measure(city: "City", methods: Sequence[Method], chance: bool) -> _Entry:
                 ratios[number, group] = shuffle_ratio(diagram)
     indices = index_values(city, city.groups, DRAWS if chance else 0)
     return _Entry(
-        np.concatenate(parts, dtype=ATLAS_BAR), indices, ratios, ring_groups(city), city.centre
+        np.concatenate(parts, dtype=ATLAS_BAR),
+        indices,
+        ratios,
+        ring_groups(city),
+        traits,
+        city.centre,
     )
 
 
@@ -143,7 +154,7 @@ def _assembled(
     dataset: "Dataset", methods: tuple[Method, ...], entries: dict[str, _Entry]
 ) -> Atlas:
     names, cities = pd.Index(entries, name="city"), dataset.cities(entries)
-    records, values, ratios, rings, centres = zip(*entries.values(), strict=True)
+    records, values, ratios, rings, traits, centres = zip(*entries.values(), strict=True)
     bars = np.concatenate(records)
     bars["city"] = np.repeat(np.arange(len(names)), [len(each) for each in records])
     keys = pd.DataFrame(index_keys(dataset.groups), columns=KEY_COLUMNS)
@@ -163,4 +174,5 @@ def _assembled(
         bars,
         np.array(ratios),
         np.array(rings),
+        np.array(traits),
     )

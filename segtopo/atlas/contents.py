@@ -37,6 +37,8 @@ class Contents(Shared):
     records: np.ndarray  # of ATLAS_BAR, in order of city
     ratios: Floats  # shuffle ratios by [city, method, group], or NaN if they were not built
     rings: Ints  # by [city, ring], the position of the largest group
+    # By [city, method, group, trait], and NaN under a method with none. Format 1 had none at all.
+    traits: Floats | None
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -10,14 +10,16 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from segtopo.atlas.contents import ATLAS_BAR, Contents
-from segtopo.base.arrays import Ints
+from segtopo.base.arrays import Floats, Ints
 from segtopo.base.errors import SegtopoError
 from segtopo.base.output import replacing
 from segtopo.data.files import ATLAS_VERSION_KEY, ATTRS_KEY, Provenance, parquet_file
 from segtopo.data.place import places_as_attrs, places_from_attrs
 from segtopo.topology.methods import Method
+from segtopo.topology.traits import TRAITS
 
-FORMAT_VERSION = 1
+# Format 1 has no traits. Its methods name nothing to set aside, which `Method` reads as nothing.
+FORMAT_VERSION = 2
 
 _CITY_COLUMNS = ["lon", "lat", "units", "total"]
 _BAR_COLUMNS = ["dim", "birth", "death", "essential"]
@@ -33,8 +35,8 @@ def write_contents(atlas: Contents, path: str | Path) -> None:
     counts = pa.table({"group": groups.take(group), "count": atlas.counts.to_numpy().ravel()})
     indices = pa.Table.from_pandas(atlas.indices.drop(columns="city"), preserve_index=False)
     rated, method, rated_group = np.indices(atlas.ratios.shape).reshape(3, -1)
-    ratios = methods.take(method).append_column("group", groups.take(rated_group))
-    ratios = ratios.append_column("ratio", pa.array(atlas.ratios.ravel()))
+    keys = methods.take(method).append_column("group", groups.take(rated_group))
+    ratios = keys.append_column("ratio", pa.array(atlas.ratios.ravel()))
     table = pa.table(
         {
             "city": atlas.names,
@@ -48,6 +50,10 @@ def write_contents(atlas: Contents, path: str | Path) -> None:
             "rings": np.array(atlas.groups)[atlas.rings].tolist(),
         }
     )
+    if atlas.traits is not None:
+        for name, values in zip(TRAITS, atlas.traits.reshape(-1, len(TRAITS)).T, strict=True):
+            keys = keys.append_column(name, pa.array(values))
+        table = table.append_column("traits", _nested(keys, rated, cities))
     attrs = {
         ATLAS_VERSION_KEY: FORMAT_VERSION,
         **atlas.provenance.as_attrs(),
@@ -65,7 +71,7 @@ def read_contents(path: str | Path) -> Contents:
     with parquet_file(path) as file:
         if not file.is_atlas:
             raise SegtopoError("it is not an atlas; `segtopo build` makes one from a dataset")
-        if (version := file.attrs[ATLAS_VERSION_KEY]) != FORMAT_VERSION:
+        if (version := file.attrs[ATLAS_VERSION_KEY]) not in (1, FORMAT_VERSION):
             raise SegtopoError(f"its atlas format is {version}, which needs a newer segtopo")
         table = file.parquet.read()
         groups = file.attrs["groups"]
@@ -90,6 +96,7 @@ def read_contents(path: str | Path) -> Contents:
             pc.index_in(pc.list_flatten(table["rings"]), pa.array(groups))
             .to_numpy()
             .reshape(len(cities), -1),
+            _traits(table, len(groups)),
         )
 
 
@@ -102,10 +109,19 @@ def _records(column: pa.ChunkedArray, methods: tuple[Method, ...], groups: list[
         records[name] = bars[name].to_numpy()
     for number, method in enumerate(methods):
         matches = [
-            pc.equal(bars[name], value).to_numpy() for name, value in method._asdict().items()
+            pc.equal(bars[name], value).to_numpy()
+            for name, value in method._asdict().items()
+            if name in bars.column_names
         ]
         records["method"][np.all(matches, axis=0)] = number
     return records
+
+
+def _traits(table: pa.Table, groups: int) -> Floats | None:
+    if "traits" not in table.column_names:
+        return None
+    values = _flat(table["traits"])[0].select(TRAITS).to_pandas().to_numpy()
+    return values.reshape(len(table), -1, groups, len(TRAITS))
 
 
 def _nested(rows: pa.Table, city: Ints, cities: int) -> pa.ListArray:

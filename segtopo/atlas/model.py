@@ -15,6 +15,8 @@ from segtopo.base.errors import NeedsUnitsError, SegtopoError, check_choice, res
 from segtopo.base.memo import Memo
 from segtopo.indices.registry import INDICES
 from segtopo.topology.methods import METHOD_VERSION, Method
+from segtopo.topology.settings import Settings
+from segtopo.topology.traits import TRAITS
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -88,6 +90,19 @@ class Atlas(Contents):
                 total += np.bincount(owner, points[:, 1] - points[:, 0], len(total))
         return pd.Series(total, index=self.cities.index, name="total_persistence")
 
+    def has_traits(self, method: Method) -> bool:
+        return self.traits is not None and method.recipe.has_traits
+
+    def group_traits(self, method: Method, group: str) -> pd.DataFrame:
+        """By city: one group's strength, pieces and centring."""
+        self.require(method)
+        if self.traits is None:
+            raise NeedsUnitsError(
+                f"traits need the tracts: the atlas “{self.provenance.title}” was built before there were any"
+            )
+        values = self.traits[:, self.methods.index(method), self.groups.index(group)]
+        return pd.DataFrame(values, self.cities.index, list(TRAITS))
+
     def index(self, name: str, group: str = "", other_group: str = "") -> pd.Series:
         """One classical index for every city."""
         wide = self.derived.get(
@@ -104,7 +119,6 @@ class Atlas(Contents):
 
     def extended(self, other: "Atlas", method: Method, groups: Sequence[str]) -> "Atlas":
         """The bars of these cities and then of `other`'s, numbered in place of their names."""
-        check_one_method(self, other)
         records = []
         for first, atlas in ((0, self), (len(self.names), other)):
             for group in groups:
@@ -125,8 +139,25 @@ def read_atlas(path: str | Path) -> Atlas:
     return Atlas(**vars(read_contents(path)))
 
 
-def check_one_method(*sources: "Atlas | Dataset") -> None:
-    """Refuse to compare bars that different versions of the method made."""
+def settled(settings: Settings, *sources: "Atlas | Dataset") -> Settings:
+    """These settings, with what they leave open filled in to suit the atlases among `sources`."""
+    for atlas in (each for each in sources if isinstance(each, Atlas)):
+        if settings.measure == "traits" and not settings.names_a_measure and atlas.traits is None:
+            settings = replace(settings, measure="images")
+        for held in (settings.method, *atlas.methods):
+            filled = {
+                name: percent
+                for name, percent in held.set_aside._asdict().items()
+                if getattr(settings, name) is None
+            }
+            if held in atlas.methods and settings.method._replace(**filled) == held:
+                settings = settings if held == settings.method else replace(settings, **filled)
+                break
+    return settings
+
+
+def check_one_method(settings: Settings, *sources: "Atlas | Dataset") -> None:
+    """Refuse to compare bars that different versions of the method made, or other units."""
     versions = {
         each.method_version if isinstance(each, Atlas) else METHOD_VERSION: each for each in sources
     }
@@ -137,4 +168,17 @@ def check_one_method(*sources: "Atlas | Dataset") -> None:
         )
         raise SegtopoError(
             f"{made}, so their bars cannot be compared; build the atlas again from its dataset"
+        )
+    methods = {
+        settled(settings, each).method.set_aside: each
+        for each in sources
+        if isinstance(each, Atlas)
+    }
+    if len(methods) > 1:
+        made = " and ".join(
+            f"“{each.provenance.title}” was built with --near-empty {few} --group-quarters {quarters}"
+            for (few, quarters), each in methods.items()
+        )
+        raise SegtopoError(
+            f"{made}, so their bars come from different methods and cannot be compared"
         )

@@ -19,4 +19,4 @@ def run(arguments: Namespace) -> None:
     table.insert(
         0, "sizes", [" ".join(map(str, each.labels.value_counts().sort_index())) for each in found]
     )
-    print_table(table.reset_index())
+    print_table(table.reset_index(), data)

@@ -1,11 +1,15 @@
 import os
 import threading
+import time
 from argparse import Namespace
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from segtopo.base.errors import SegtopoError
 from segtopo.base.paths import ALLOW_WRITES_VARIABLE, APP, DATA_FILES_VARIABLE
+
+_FIRST_SCREEN_SECONDS = 5
 
 
 def run(arguments: Namespace) -> None:
@@ -44,3 +48,6 @@ def _prepare_first_screen() -> None:
     with suppress(SegtopoError):
         if not (source := catalogue.sources()[0]).has_units:
             cluster(source.load())
+    # The first screen comes from the cache. The first change after it needs this slow import.
+    time.sleep(_FIRST_SCREEN_SECONDS)
+    import_module("kmedoids")

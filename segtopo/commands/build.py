@@ -1,8 +1,10 @@
 from argparse import Namespace
 from dataclasses import replace
+from typing import Any
 
 from segtopo.atlas.build import build_atlas
 from segtopo.commands.shared import dataset_of, progress_bar, protect, settings_of, tell
+from segtopo.topology.methods import PRESETS
 from segtopo.topology.settings import every_method
 
 # Below this many units, starting the workers takes longer than the work.
@@ -11,9 +13,17 @@ _WORTH_SHARING = 5_000
 
 def run(arguments: Namespace) -> None:
     protect(arguments.out, [arguments.data])
-    majority, dataset = settings_of(arguments).majority, dataset_of(arguments)
+    given, dataset = settings_of(arguments), dataset_of(arguments)
+    set_aside: dict[str, Any] = {
+        "near_empty": given.near_empty,
+        "group_quarters": given.group_quarters,
+    }
     wanted = [
-        replace(each, majority=majority)
+        replace(
+            each,
+            majority=given.majority,
+            **({} if PRESETS[each.preset].keeps_every_unit else set_aside),
+        )
         for each in every_method()
         if arguments.filtration in (None, each.filtration)
         and arguments.preset in (None, each.preset)

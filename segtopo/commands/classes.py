@@ -16,4 +16,4 @@ def run(arguments: Namespace) -> None:
     classes = named_classes(uncover_classes(city.table()[groups], arguments.ci_factor), groups)
     if arguments.out:
         dataset.regrouped(classes).save(arguments.out)
-    print_table(class_table(classes))
+    print_table(class_table(classes), dataset)

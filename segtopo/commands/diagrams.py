@@ -10,7 +10,8 @@ from segtopo.topology.diagram import diagrams
 
 def run(arguments: Namespace) -> None:
     settings, tables = settings_of(arguments), []
-    cities = dataset_of(arguments).cities(arguments.city)
+    dataset = dataset_of(arguments)
+    cities = dataset.cities(arguments.city)
     with progress_bar("Cities") as progress:
         for city in tracked(cities, progress):
             for diagram in diagrams(city, settings).values():
@@ -18,4 +19,4 @@ def run(arguments: Namespace) -> None:
                 if arguments.noise:
                     table = table.join(noise_test(diagram, seed=arguments.seed))
                 tables.append(table)
-    print_table(pd.concat(tables))
+    print_table(pd.concat(tables), dataset)

@@ -47,7 +47,9 @@ def _column(name: str, holds: str) -> Option:
 
 _CITY = _option("--city", "only this city; may be repeated", action="append", metavar="NAME")
 _DATASET = [_option("data", "a dataset (GeoParquet)", metavar="DATA"), _CITY]
-_YEAR = _option("--year", "of the 112 cities (default: 2020)", type=int, choices=years.YEARS)
+_YEAR = _option(
+    "--year", "of the 112 cities (default: 2020)", type=int, choices=years.STARTER_YEARS
+)
 _ANY_DATA = [_option("data", "default: the 112 cities", metavar="DATA|ATLAS", nargs="?"), _YEAR]
 _GROUPS = _option(
     "--groups",
@@ -67,11 +69,25 @@ _METHOD = [
     _option(
         "--majority", "where a level-set front starts (default: 50)", type=int, metavar="PERCENT"
     ),
+    _option(
+        "--near-empty",
+        "set aside units with at most this percent of the median unit's people (default: 10)",
+        type=int,
+        metavar="PERCENT",
+    ),
+    _option(
+        "--group-quarters",
+        "set aside units with over this percent in group quarters (default: 50)",
+        type=int,
+        metavar="PERCENT",
+    ),
 ]
 _P = _option("--p", "the exponent of the Wasserstein distance (default: 1)", type=float)
 _MEASURE = [
     _option(
-        "--measure", "what cities are compared by (default: images)", choices=settings.MEASURES
+        "--measure",
+        "what cities are compared by (default: traits; images for level-set and paper)",
+        choices=settings.MEASURES,
     ),
     _option(
         "--scale",
@@ -94,10 +110,10 @@ _SEED = _option("--seed", "of the random draws (default: 0)", type=_whole, defau
 _NEW_DATASET = [
     _option(
         "--rule",
-        "a unit is in the city if 5%% of it is inside or it covers 2%% of the city (share, the "
-        "default), or if it meets the city at all",
+        "a unit is in the city if most of its residents are (majority, the default), if 5%% of it is inside "
+        "or it covers 2%% of the city (share), or if it meets the city at all",
         choices=units.RULES,
-        default="share",
+        default=units.DEFAULT_RULE,
     ),
     _option("--out", "default: your data folder, which the app reads", metavar="DATA"),
 ]
@@ -145,8 +161,22 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
             _GROUPS,
             *_MEASURE,
             *_CLUSTERING,
-            _flag("--firmness", "add how often refits keep each city in place"),
+            _flag(
+                "--firmness", "add how often refits keep each city in place, and whether it is firm"
+            ),
         ],
+    ),
+    "traits": (
+        "print each group's strength, pieces and centring",
+        [*_ANY_DATA, _CITY, *_METHOD, _GROUPS],
+    ),
+    "profile": (
+        "print what sets each cluster apart",
+        [*_ANY_DATA, _CITY, *_METHOD, _GROUPS, *_MEASURE, *_CLUSTERING],
+    ),
+    "ranking": (
+        "print each group's traits and indices, most dissimilar city first",
+        [*_ANY_DATA, _CITY, *_METHOD, _GROUPS],
     ),
     "report": (
         "write a clustering as one HTML file that opens offline",
@@ -157,6 +187,7 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
             _GROUPS,
             *_MEASURE,
             *_CLUSTERING,
+            _option("--earlier", "the same cities at the census before", metavar="DATA|ATLAS"),
             _option("--out", "default: standard output", metavar="HTML"),
         ],
     ),
@@ -258,7 +289,7 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
                 "--year",
                 "default: 2020",
                 type=int,
-                choices=years.YEARS,
+                choices=years.STARTER_YEARS,
                 default=years.DEFAULT_YEAR,
             ),
             _option("--level", "default: tract", choices=units.LEVELS, default="tract"),
@@ -283,6 +314,7 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
             _column("--total", "all residents (default: the sum of the named groups)"),
             _column("--city-column", "each unit's city, to split the file into cities"),
             _column("--name-column", "each unit's name"),
+            _column("--group-quarters-column", "the residents of jails, dormitories and the like"),
             _option(
                 "--group",
                 "a group's column; may be repeated",

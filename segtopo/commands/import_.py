@@ -22,6 +22,7 @@ def run(arguments: Namespace) -> None:
             groups,
             arguments.city_column,
             arguments.name_column,
+            arguments.group_quarters_column,
         ),
         rule=arguments.rule,
         crs=arguments.crs,

@@ -11,7 +11,8 @@ from segtopo.indices.table import city_indices, local_indices
 
 def run(arguments: Namespace) -> None:
     indices = local_indices if arguments.local else city_indices
-    chosen = dataset_of(arguments).cities(arguments.city)
+    dataset = dataset_of(arguments)
+    chosen = dataset.cities(arguments.city)
     groups = list(settings_of(arguments).groups_among(chosen[0].groups))
     if twice := [
         city.name for city in chosen if overlap(city.table()[groups].to_numpy().T, city.total)
@@ -22,12 +23,8 @@ def run(arguments: Namespace) -> None:
             ]
         )
     with progress_bar("Cities") as progress:
-        cities = tracked(chosen, progress)
-        print_table(
-            pd.concat(
-                [
-                    indices(city, arguments.groups, arguments.draws, arguments.seed)
-                    for city in cities
-                ]
-            )
-        )
+        tables = [
+            indices(city, groups, arguments.draws, arguments.seed)
+            for city in tracked(chosen, progress)
+        ]
+    print_table(pd.concat(tables), dataset)

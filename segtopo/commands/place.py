@@ -15,4 +15,4 @@ def run(arguments: Namespace) -> None:
         table = place_among(
             dataset, reference, settings_of(arguments), arguments.k, arguments.city, progress
         )
-    print_table(table)
+    print_table(table, dataset, reference)

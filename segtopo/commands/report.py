@@ -1,20 +1,24 @@
 from argparse import Namespace
 
 from segtopo.base.output import replacing
-from segtopo.commands.shared import data_of, progress_bar, protect, settings_of, tell
+from segtopo.commands.cluster import clustering_of
+from segtopo.commands.shared import protect, tell
 from segtopo.commands.stdout import emit
-from segtopo.compare.clustering import cluster
 from segtopo.figures.report import report
+from segtopo.sources import catalogue
+from segtopo.sources.samples import read_data
 
 
 def run(arguments: Namespace) -> None:
     if arguments.out:
-        protect(arguments.out, [arguments.data])
-    with progress_bar("Cities") as progress:
-        clustering = cluster(
-            data_of(arguments), settings_of(arguments), arguments.k, arguments.city, progress
-        )
-        page = report(clustering)
+        protect(arguments.out, [arguments.data, arguments.earlier])
+    earlier = read_data(arguments.earlier) if arguments.earlier else None
+    clustering = clustering_of(arguments)
+    if earlier is None and (
+        source := catalogue.earlier(clustering.atlas.provenance, catalogue.sources())
+    ):
+        earlier = source.load()
+    page = report(clustering, earlier)
     if not arguments.out:
         emit(page)
         return

@@ -82,11 +82,13 @@ def progress_bar(label: str, **style: object) -> Iterator[Progress]:
         yield advance
 
 
-def print_table(table: pd.DataFrame) -> None:
+def print_table(table: pd.DataFrame, *sources: "Dataset | Atlas") -> None:
+    """The table on standard output, and where its figures come from on standard error."""
     emit(to_csv(table))
+    tell(f"Data: {each.provenance.title}. {each.provenance.source}".strip() for each in sources)
 
 
 def report(dataset: "Dataset", path: str | Path) -> None:
     """What was done to make a dataset, where it went, and each city's totals."""
     tell([*dataset.notes, f"Wrote {path}"])
-    print_table(dataset.totals())
+    print_table(dataset.totals(), dataset)

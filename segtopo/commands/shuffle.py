@@ -10,10 +10,11 @@ from segtopo.topology.diagram import diagrams
 
 def run(arguments: Namespace) -> None:
     settings, rows = settings_of(arguments), []
-    cities = dataset_of(arguments).cities(arguments.city)
+    dataset = dataset_of(arguments)
+    cities = dataset.cities(arguments.city)
     with progress_bar("Cities") as progress:
         for city in tracked(cities, progress):
             for group, diagram in diagrams(city, settings).items():
                 test = shuffle_test(diagram, arguments.shuffles, arguments.seed)
                 rows.append({"city": city.name, "group": group, **test.summary()})
-    print_table(pd.DataFrame(rows))
+    print_table(pd.DataFrame(rows), dataset)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from segtopo.atlas.build import atlas_for
-from segtopo.atlas.model import Atlas, check_one_method
+from segtopo.atlas.model import Atlas, check_one_method, settled
 from segtopo.base.errors import SegtopoError
 from segtopo.base.progress import Progress
 from segtopo.compare.matching import DIAGONAL, cost_between
@@ -50,7 +50,8 @@ def change(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """For each group, the cities of both years from the most changed to the least."""
-    check_one_method(before, after)
+    check_one_method(settings, before, after)
+    settings = settled(settings, before, after)
     old, new = (atlas_for(data, settings, progress=progress) for data in (before, after))
     names = sorted(set(old.names) & set(new.names))
     if not names:

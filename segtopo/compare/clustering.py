@@ -8,31 +8,32 @@ import numpy as np
 import pandas as pd
 
 from segtopo.atlas.build import atlas_for
-from segtopo.atlas.model import Atlas
+from segtopo.atlas.model import Atlas, settled
 from segtopo.base.arrays import Floats, Ints
 from segtopo.base.cache import disk_cached_arrays
 from segtopo.base.errors import SegtopoError
 from segtopo.base.memo import Memo
 from segtopo.base.progress import Progress, tracked
 from segtopo.base.shared import Shared, cached_property
-from segtopo.compare.distances import distance_matrix, has_shape
+from segtopo.compare.distances import distance_matrix, has_shape, why_unplaced
 from segtopo.compare.fitting import Fit, cached_fit, fit, fit_key
 from segtopo.compare.medoids import Partition, distinct, silhouettes
 from segtopo.compare.profile import Profile, city_figures
-from segtopo.compare.stability import REFITS, refit
+from segtopo.compare.stability import FIRM_FROM, REFITS, refit
+from segtopo.compare.traits import joint_traits
 from segtopo.compare.vectors import scaled_images
+from segtopo.data.selection import Selection
 from segtopo.topology.settings import DEFAULT_K, DEFAULTS, Settings, check_draws
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
-
-NO_BARS = "no majority tract"
 
 
 class Stability(NamedTuple):
     mean_ari: float  # between the clustering and its refits
     firmness: pd.Series  # by city: the share of refits that left it in its cluster
     refits: int
+    firm: pd.Series  # by city: it seldom moved, and it is no nearer to another cluster
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,6 +42,7 @@ class Clustering(Shared):
 
     atlas: Atlas
     settings: Settings
+    selection: Selection
     positions: Ints  # of the clustered cities, in the atlas
     without_bars: tuple[str, ...]  # chosen cities that have no shape to compare
     matrix: Floats
@@ -91,8 +93,35 @@ class Clustering(Shared):
 
     @cached_property
     def profile(self) -> Profile:
-        figures = self.atlas.derived.get("figures", lambda: city_figures(self.atlas))
-        return Profile.of(figures, self.labels)
+        return Profile.of(city_figures(self.atlas, self.groups, self.traits), self.labels)
+
+    @property
+    def why_unplaced(self) -> str:
+        return why_unplaced(self.settings)
+
+    @cached_property
+    def traits(self) -> pd.DataFrame | None:
+        """The chosen groups' joint traits, for every city of the atlas, if the method has any."""
+        method = self.settings.method
+        return (
+            joint_traits(self.atlas, method, self.groups) if self.atlas.has_traits(method) else None
+        )
+
+    @cached_property
+    def nearer_cluster(self) -> pd.Series:
+        """By city: another cluster that it is nearer to, by mean distance or by medoid, if any is."""
+        labels, cities = self.partition.labels, np.arange(len(self.positions))
+        members = np.eye(self.k)[labels]
+        by_mean = np.where(members, np.inf, self.matrix @ members / members.sum(axis=0)).argmin(
+            axis=1
+        )
+        to_medoids = self.matrix[:, self.partition.medoids]
+        nearer = np.select(
+            [self.silhouettes < 0, to_medoids.min(axis=1) < to_medoids[cities, labels]],
+            [by_mean, to_medoids.argmin(axis=1)],
+            np.nan,
+        )
+        return pd.Series(nearer + 1, self.labels.index, dtype="Int64", name="nearer_cluster")
 
     def medoid_images(self) -> Floats:
         """The medoids' vectors, indexed [cluster, group, dim, birth, persistence]."""
@@ -134,11 +163,9 @@ class Clustering(Shared):
                 ("refits", *key, count, seed),
                 lambda: refit(self.partition.labels, labels_of, count, seed, progress),
             )
-            return Stability(
-                float(mean_ari),
-                pd.Series(firmness, index=self.labels.index, name="firmness"),
-                count,
-            )
+            stayed = pd.Series(firmness, index=self.labels.index, name="firmness")
+            firm = (stayed >= FIRM_FROM) & self.nearer_cluster.isna()
+            return Stability(float(mean_ari), stayed, count, firm.rename("firm"))
 
         return self.derived.get(("stability", count, seed), compute)
 
@@ -150,7 +177,12 @@ class Clustering(Shared):
 
     def described(self) -> dict[str, object]:
         """The data and settings that made this clustering."""
-        return {"data": self.atlas.provenance.title, **self.settings.described(), "k": self.k}
+        return {
+            "data": self.atlas.provenance.title,
+            "cities": str(self.selection),
+            **self.settings.described(),
+            "k": self.k,
+        }
 
     def table(self) -> pd.DataFrame:
         """A row for each chosen city, as `segtopo cluster` prints them."""
@@ -164,7 +196,7 @@ class Clustering(Shared):
         cities = pd.Index(sorted([*self.labels.index, *self.without_bars]), name="city")
         table = pd.DataFrame(columns).reindex(cities)
         table["population"] = self.atlas.cities["total"]
-        table["note"] = np.where(table["cluster"].isna(), NO_BARS, "")
+        table["note"] = np.where(table["cluster"].isna(), self.why_unplaced, "")
         return table.reset_index()
 
 
@@ -180,23 +212,33 @@ def cluster(
     if names == ():
         raise SegtopoError("no city matches the choice; widen it")
     atlas = atlas_for(data, settings, names, progress)
-    settings, chosen = (
-        replace(settings, groups=settings.groups_among(atlas.groups)),
-        atlas.positions(names),
-    )
+    settings = settled(replace(settings, groups=settings.groups_among(atlas.groups)), atlas)
+    chosen = atlas.positions(names)
     key = ("clustering", settings, k, chosen.tobytes())
-    return atlas.derived.get(key, lambda: _cluster(atlas, settings, k, chosen, progress))
+
+    def compute() -> Clustering:
+        selection = Selection.of(data.population, data.places, atlas.cities.index[chosen])
+        return _cluster(atlas, settings, k, chosen, selection, progress)
+
+    return atlas.derived.get((*key, len(data.names)), compute)
 
 
 def _cluster(
-    atlas: Atlas, settings: Settings, k: int, chosen: Ints, progress: Progress | None
+    atlas: Atlas,
+    settings: Settings,
+    k: int,
+    chosen: Ints,
+    selection: Selection,
+    progress: Progress | None,
 ) -> Clustering:
     shaped = has_shape(atlas, settings)[chosen]
     positions = chosen[shaped]
     if not len(positions):
-        raise SegtopoError(f"there is nothing to cluster: each chosen city has {NO_BARS}")
+        raise SegtopoError(
+            f"there is nothing to cluster: each chosen city has {why_unplaced(settings)}"
+        )
     matrix = distance_matrix(atlas, settings, progress)[np.ix_(positions, positions)]
     without_bars = tuple(atlas.cities.index[chosen[~shaped]])
     found, scores = cached_fit(atlas, settings, positions, matrix, k)
     by_city = pd.Series(scores, atlas.cities.index[positions], name="silhouette")
-    return Clustering(atlas, settings, positions, without_bars, matrix, found, by_city)
+    return Clustering(atlas, settings, selection, positions, without_bars, matrix, found, by_city)

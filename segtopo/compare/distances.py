@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from segtopo.atlas.build import atlas_for
-from segtopo.atlas.model import Atlas
+from segtopo.atlas.model import Atlas, settled
 from segtopo.base.arrays import Bools, Floats
 from segtopo.base.errors import SegtopoError
 from segtopo.base.progress import Progress
+from segtopo.compare.traits import as_compared, joint_traits
 from segtopo.compare.vectors import distances_from_products, vector_distances
 from segtopo.data.groups import partner_of
 from segtopo.topology.settings import BASELINES, DEFAULTS, Settings
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
 MAX_CITIES = 10_000
+# These compare a few figures of each city, and not its bars.
+_BY_FIGURES = ("traits", *BASELINES)
 
 
 def distance_matrix(atlas: Atlas, settings: Settings, progress: Progress | None = None) -> Floats:
@@ -28,7 +31,7 @@ def distance_matrix(atlas: Atlas, settings: Settings, progress: Progress | None 
             f"it has {len(atlas.names):,} cities, and at most {MAX_CITIES:,} can be compared"
         )
     groups = settings.groups_among(atlas.groups)
-    if settings.measure in BASELINES:
+    if settings.measure in _BY_FIGURES:
         figures = _figures(atlas, settings, groups, atlas)
         return distances_from_products(figures @ figures.T)
     if settings.measure in ("images", "landscapes"):
@@ -39,7 +42,7 @@ def distance_matrix(atlas: Atlas, settings: Settings, progress: Progress | None 
 def distances_to(reference: Atlas, new: Atlas, settings: Settings) -> Floats:
     """From each new city to each of the reference's. No new city affects another's distances."""
     groups, known = settings.groups_among(new.groups), len(reference.names)
-    if settings.measure not in BASELINES:
+    if settings.measure not in _BY_FIGURES:
         both = reference.extended(new, settings.method, groups)
         return distance_matrix(both, settings)[known:, :known]
     ours, theirs = (_figures(each, settings, groups, reference) for each in (new, reference))
@@ -48,11 +51,21 @@ def distances_to(reference: Atlas, new: Atlas, settings: Settings) -> Floats:
 
 def has_shape(atlas: Atlas, settings: Settings) -> Bools:
     """Whether each city has anything to be compared by."""
+    groups = settings.groups_among(atlas.groups)
     if settings.measure in BASELINES:
         return atlas.population.to_numpy() > 0
-    return (
-        atlas.total_persistence(settings.method, settings.groups_among(atlas.groups)).to_numpy() > 0
-    )
+    if settings.measure == "traits":
+        return joint_traits(atlas, settings.method, groups)["strength"].notna().to_numpy()
+    return atlas.total_persistence(settings.method, groups).to_numpy() > 0
+
+
+def why_unplaced(settings: Settings) -> str:
+    """What a city has, if it has no shape."""
+    if settings.measure in BASELINES:
+        return "no residents"
+    if settings.measure == "traits":
+        return "no mix of groups"
+    return "no majority tract" if settings.method.recipe.by_distance else "no measurable share"
 
 
 def _diagram_distances(
@@ -84,8 +97,13 @@ def _figures(atlas: Atlas, settings: Settings, groups: Sequence[str], reference:
     """A row for each city. Z-scores are among the reference's cities; undefined ones count as average."""
     if settings.measure == "shares":
         return (100 * atlas.counts[list(groups)].div(atlas.population, axis=0)).fillna(0).to_numpy()
-    figures, among = _classical(atlas, groups), _classical(reference, groups)
-    spread = among.std(ddof=0).where(among.max() > among.min())
+    figures, among = (
+        as_compared(joint_traits(each, settings.method, groups))
+        if settings.measure == "traits"
+        else _classical(each, groups)
+        for each in (atlas, reference)
+    )
+    spread = among.std(ddof=0).where(among.max() - among.min() > 1e-9)
     return ((figures - among.mean()) / spread).fillna(0).to_numpy()
 
 
@@ -103,7 +121,7 @@ def city_distances(
     data: "Dataset | Atlas", settings: Settings = DEFAULTS, progress: Progress | None = None
 ) -> pd.DataFrame:
     """The distance between every two cities."""
-    atlas = atlas_for(data, settings, progress=progress)
+    atlas, settings = atlas_for(data, settings, progress=progress), settled(settings, data)
     return pd.DataFrame(
         distance_matrix(atlas, settings, progress), atlas.cities.index, atlas.cities.index
     )
@@ -113,7 +131,7 @@ def nearest_cities(
     data: "Dataset | Atlas", city: str, settings: Settings = DEFAULTS, count: int = 5
 ) -> pd.Series:
     """The cities most like `city`, with their distances. Cities with no bars are like none."""
-    atlas = atlas_for(data, settings)
+    atlas, settings = atlas_for(data, settings), settled(settings, data)
     position, shaped = atlas.positions([city])[0], has_shape(atlas, settings)
     others = shaped & (atlas.positions() != position) & shaped[position]
     return (

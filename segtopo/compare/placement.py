@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from segtopo.atlas.build import atlas_for
-from segtopo.atlas.model import Atlas
+from segtopo.atlas.model import Atlas, check_one_method, settled
 from segtopo.base.errors import SegtopoError
 from segtopo.base.progress import Progress
-from segtopo.compare.clustering import NO_BARS, cluster
-from segtopo.compare.distances import distances_to, has_shape
+from segtopo.compare.clustering import cluster
+from segtopo.compare.distances import distances_to, has_shape, why_unplaced
 from segtopo.topology.settings import DEFAULT_K, DEFAULTS, Settings
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ def place_among(
             f"“{reference.provenance.title}” has no group named {missing[0]}; cities can be compared "
             f"only on groups that both have, among {', '.join(reference.groups)}"
         )
-    settings = replace(settings, groups=groups)
+    check_one_method(settings, data, reference)
+    settings = settled(replace(settings, groups=groups), data, reference)
     clustering = cluster(reference, settings, k, progress=progress)
     known, new = clustering.atlas, atlas_for(data, settings, cities, progress)
     matrix = distances_to(known, new, settings)
@@ -53,7 +54,10 @@ def place_among(
             "note": "",
         }
         rows.append(
-            {"city": new.names[position], **(found if has_bars[position] else {"note": NO_BARS})}
+            {
+                "city": new.names[position],
+                **(found if has_bars[position] else {"note": why_unplaced(settings)}),
+            }
         )
     table = pd.DataFrame(rows, columns=["city", "cluster", "medoid", "nearest", "note"])
     return table.astype({"cluster": "Int64"}).assign(among=reference.provenance.title)

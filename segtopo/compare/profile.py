@@ -1,5 +1,6 @@
 """What a cluster's cities have in common, in figures that a demographer knows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +13,18 @@ from segtopo.data.groups import default_groups
 POPULATION = ("population", "", "")
 
 
-def city_figures(atlas: Atlas) -> pd.DataFrame:
+def city_figures(
+    atlas: Atlas, chosen: Sequence[str] = (), traits: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """A row for each city and a column for each (figure, group, other group).
 
-    With the Census groups these are the paper's twelve: population, four shares, the
+    After any traits come, with the Census groups, the paper's twelve: population, four shares, the
     dissimilarity of White to each other group, and four isolations.
     """
-    first, *others = groups = default_groups(atlas.groups)
-    total = atlas.cities["total"]
+    first, *others = groups = list(dict.fromkeys([*default_groups(atlas.groups), *chosen]))
+    total = atlas.population
     figures = {
+        **{(name, "", ""): values for name, values in ({} if traits is None else traits).items()},
         POPULATION: total,
         **{("share", group, ""): 100 * atlas.counts[group] / total for group in groups},
         **{
@@ -56,6 +60,21 @@ class Profile(Shared):
             _explained(figures, labels),
             float(_explained(np.log(figures[[POPULATION]]), labels).iloc[0]),
         )
+
+    def table(self) -> pd.DataFrame:
+        """A row for each cluster and figure, as `segtopo profile` prints them."""
+        rows = {
+            cluster: pd.DataFrame(
+                {
+                    "mean": means,
+                    "overall": self.overall,
+                    "z_score": self.z_scores.loc[cluster],
+                    "explained": self.explained,
+                }
+            )
+            for cluster, means in self.means.iterrows()
+        }
+        return pd.concat(rows, names=["cluster"]).reset_index()
 
 
 def _explained(figures: pd.DataFrame, labels: pd.Series) -> pd.Series:

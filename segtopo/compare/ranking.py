@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from segtopo.atlas.build import atlas_for
-from segtopo.atlas.model import Atlas
+from segtopo.atlas.model import Atlas, settled
 from segtopo.base.errors import resolve_name
 from segtopo.base.progress import Progress, tracked
 from segtopo.data.groups import partner_of
@@ -23,7 +23,8 @@ def ranking(
     settings: Settings = DEFAULTS,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """By city: one group's indices, total persistence and shuffle ratio, most dissimilar first."""
+    """By city: one group's indices, traits, total persistence and shuffle ratio, most dissimilar first."""
+    settings = settled(settings, data)
     atlas, group = (
         atlas_for(data, settings, progress=progress),
         resolve_name(group, data.groups, "group"),
@@ -33,6 +34,7 @@ def ranking(
         "population": atlas.population,
         "share": 100 * atlas.counts[group] / atlas.population,
         "dissimilarity": atlas.index("dissimilarity", group, partner),
+        **(atlas.group_traits(settings.method, group) if atlas.has_traits(settings.method) else {}),
         "total_persistence": atlas.total_persistence(settings.method, [group]),
         "shuffle_ratio": _shuffle_ratios(data, group, settings, progress),
     }

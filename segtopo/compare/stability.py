@@ -11,6 +11,7 @@ from segtopo.compare.agreement import adjusted_rand_index, matching
 
 REFITS = 100
 KEPT_SHARE = 0.8
+FIRM_FROM = 0.8  # of its refits must leave a city in place
 
 
 class Refits(NamedTuple):

@@ -13,7 +13,7 @@ from segtopo.base.errors import resolve_name
 from segtopo.base.shared import cached_property
 from segtopo.data.files import Provenance
 from segtopo.data.ids import unit_kind
-from segtopo.data.outlines import Outlines
+from segtopo.data.outlines import Outlines, flattened
 from segtopo.data.place import Place
 
 
@@ -29,10 +29,20 @@ class City:
     groups: tuple[str, ...]
     counts: Ints  # a row for each unit, a column for each group
     shapes: Shapes
+    group_quarters: (
+        Floats  # residents of jails, dormitories, barracks and the like; NaN if not known
+    )
 
     def __post_init__(self) -> None:
         # Every result rests on these, and visitors share them.
-        for array in (self.geoids, self.unit_names, self.total, self.counts, self.shapes):
+        for array in (
+            self.geoids,
+            self.unit_names,
+            self.total,
+            self.counts,
+            self.shapes,
+            self.group_quarters,
+        ):
             array.flags.writeable = False
 
     @property
@@ -71,6 +81,7 @@ class City:
             total=self.total[units],
             counts=self.counts[units],
             shapes=self.shapes[units],
+            group_quarters=self.group_quarters[units],
         )
 
     @cached_property
@@ -86,10 +97,21 @@ class City:
         lon, lat = np.quantile(middles, 0.5, axis=0, weights=weights, method="inverted_cdf")
         return float(lon), float(lat)
 
+    def distances_from_centre(self) -> Floats:
+        """Metres from the mean resident's place to each unit's centroid, to the centimetre."""
+        points = flattened(shapely.get_coordinates(shapely.centroid(self.shapes)), self.centre)
+        return np.hypot(*(points - np.average(points, axis=0, weights=self.total)).T).round(2)
+
     @cached_property
     def fingerprint(self) -> str:
         """A digest of all that bars depend on. Ids count only through the order they give."""
         outlines, groups = self.outlines, np.array(self.groups)
         return fingerprint(
-            groups, self.total, self.counts, outlines.points, outlines.start, outlines.unit
+            groups,
+            self.total,
+            self.counts,
+            self.group_quarters,
+            outlines.points,
+            outlines.start,
+            outlines.unit,
         )

@@ -18,7 +18,7 @@ from segtopo.data.city import City
 from segtopo.data.crs import inert_crs
 from segtopo.data.files import ParquetFile, Provenance, parquet_file
 from segtopo.data.place import Place, places_as_attrs, places_from_attrs
-from segtopo.data.validation import NOT_GROUPS, validated
+from segtopo.data.validation import GROUP_QUARTERS, NOT_GROUPS, validated
 
 
 class Dataset(Shared, Mapping[str, City]):
@@ -40,6 +40,9 @@ class Dataset(Shared, Mapping[str, City]):
         )
         total = self.frame["total"].to_numpy(dtype=np.int64)
         counts = self.frame[list(self.groups)].to_numpy(dtype=np.int64)
+        quarters = self.frame.reindex(columns=[GROUP_QUARTERS])[GROUP_QUARTERS].to_numpy(
+            float, na_value=np.nan
+        )
         rows_of = self.frame.groupby("city").indices
         self._cities: dict[str, City] = {}
         for place in places_from_attrs(frame.attrs, sorted(rows_of)):
@@ -53,6 +56,7 @@ class Dataset(Shared, Mapping[str, City]):
                 self.groups,
                 counts[rows],
                 shapes[rows],
+                quarters[rows],
             )
 
     def __getitem__(self, name: str) -> City:

@@ -1,12 +1,14 @@
 """Choosing cities by where they are, how large they are and what they are called."""
 
+import itertools
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
 from segtopo.data.place import Place
-from segtopo.data.states import REGIONS
+from segtopo.data.states import REGIONS, STATES
 
 SIZES = {
     "all": (0, math.inf),
@@ -45,3 +47,42 @@ def select_cities(
         place.name for place in places if in_area(place) and low <= population[place.name] < high
     )
     return sorted({*passing, *names})
+
+
+class Selection(NamedTuple):
+    """Which of the data's cities were chosen."""
+
+    chosen: int
+    among: int
+    rule: str  # such as "in the South"; empty if they are all the cities, or follow no rule
+
+    @classmethod
+    def of(
+        cls, population: pd.Series, places: Sequence[Place], names: Collection[str]
+    ) -> "Selection":
+        """Named by the widest filter that picks exactly these, however they were in fact picked."""
+        chosen = set(names)
+        if len(chosen) == len(places):
+            return cls(len(chosen), len(places), "")
+        around = areas_of(place for place in places if place.name in chosen)
+        regions, states = (
+            [area for area in around if area in REGIONS],
+            [area for area in around if area in STATES],
+        )
+        for size, areas in itertools.product(SIZES, ([], regions, states)):
+            if len(areas) <= 4 and set(select_cities(population, places, areas, size)) == chosen:
+                return cls(len(chosen), len(places), _rule(areas, size))
+        return cls(len(chosen), len(places), "")
+
+    def __str__(self) -> str:
+        if self.chosen == self.among:
+            return f"all {self.among:,}"
+        return f"{self.chosen:,} of {self.among:,}, {self.rule or 'as listed'}"
+
+
+def _rule(areas: Sequence[str], size: str) -> str:
+    where = " or ".join(STATES[area].name if area in STATES else f"the {area}" for area in areas)
+    low, high = SIZES[size]
+    bounds = [f"at least {low:,}" if low else "", f"under {high:,}" if high < math.inf else ""]
+    people = " and ".join(filter(None, bounds))
+    return " ".join(filter(None, [where and f"in {where}", people and f"with {people} people"]))

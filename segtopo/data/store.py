@@ -10,13 +10,18 @@ from filelock import FileLock
 
 from segtopo.base import output
 from segtopo.base.paths import data_folder
+from segtopo.data.units import DEFAULT_RULE
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
 
 def stored() -> list[Path]:
-    return sorted((data_folder() / "datasets").glob("*.parquet"))
+    """Fetched files under the default rule come first, so that a city is shown from them."""
+    paths = (data_folder() / "datasets").glob("*.parquet")
+    return sorted(
+        paths, key=lambda path: (not path.match(f"census.*.tract.{DEFAULT_RULE}.parquet"), path)
+    )
 
 
 def census_path(year: int, level: str, rule: str) -> Path:

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 Level = Literal["tract", "block-group"]
-Rule = Literal["share", "intersects"]
+Rule = Literal["majority", "share", "intersects"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 RULES: tuple[Rule, ...] = get_args(Rule)
+DEFAULT_RULE: Rule = "majority"

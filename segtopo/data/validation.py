@@ -17,7 +17,8 @@ from segtopo.data.ids import plain_ids, with_lost_zeros
 MAX_COUNT = 2_000_000_000
 
 REQUIRED = ("city", "geoid", "total")
-NOT_GROUPS = (*REQUIRED, "name", "geometry")
+GROUP_QUARTERS = "group_quarters"
+NOT_GROUPS = (*REQUIRED, "name", GROUP_QUARTERS, "geometry")
 
 # About a centimetre. Rounding undoes the last-digit noise that a change of CRS leaves.
 _DECIMALS = 7
@@ -40,12 +41,13 @@ def validated(frame: gpd.GeoDataFrame) -> tuple[gpd.GeoDataFrame, list[str]]:
     if table.empty:
         raise SegtopoError("it has no units")
     _check_counts(table, groups)
+    quarters = _checked_group_quarters(table)
     shapes = _canonical_shapes(table, notes)
     table["geoid"] = with_lost_zeros(plain_ids(table["geoid"]), *shapely.bounds(shapes).T[:2])
     _refuse(table, table.duplicated(["city", "geoid"]), lambda _: "appears more than once")
     names = table["name"].astype("str") if "name" in table else table["geoid"]
     table["name"] = names.replace("", None).fillna(table["geoid"])
-    columns = table[["city", "geoid", "name", "total", *groups]]
+    columns = table[["city", "geoid", "name", "total", *groups, *quarters]]
     clean = gpd.GeoDataFrame(columns, geometry=shapes, crs=4326)
     return clean.sort_values(["city", "geoid"], ignore_index=True), notes
 
@@ -136,6 +138,17 @@ def _check_counts(table: pd.DataFrame, groups: list[str]) -> None:
 
     for column in ("total", *groups):
         check(column)
+
+
+def _checked_group_quarters(table: pd.DataFrame) -> list[str]:
+    """The optional column's name, if it says anything. A blank in it means "not known"."""
+    if GROUP_QUARTERS not in table or (blank := table[GROUP_QUARTERS].isna()).all():
+        return []
+    table[GROUP_QUARTERS] = table[GROUP_QUARTERS].astype(object).mask(blank, 0)
+    _check_counts(table, [GROUP_QUARTERS])
+    if blank.any():
+        table[GROUP_QUARTERS] = table[GROUP_QUARTERS].astype("Int64").mask(blank)
+    return [GROUP_QUARTERS]
 
 
 def _canonical_shapes(table: gpd.GeoDataFrame, notes: list[str]) -> Shapes:

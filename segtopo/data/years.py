@@ -16,6 +16,8 @@ class Census(NamedTuple):
     # Where the fields stand in a PL 94-171 header of fixed widths. Later ones are delimited.
     pl_header: Mapping[str, tuple[int, int]] | None
     api_variable: str  # filled in with the number of a line of table P2
+    api_group_quarters: str | None
+    centres: str  # of population, by block group
 
 
 CENSUSES = {
@@ -29,6 +31,8 @@ CENSUSES = {
             "{folder}/{postal}2020.pl.zip",
             pl_header=None,
             api_variable="P2_{:03}N",
+            api_group_quarters="P5_001N",
+            centres="geo/docs/reference/cenpop2020/blkgrp/CenPop2020_Mean_BG{fips}.txt",
         ),
         Census(
             2010,
@@ -45,10 +49,13 @@ CENSUSES = {
                 "block": (61, 65),
             },
             api_variable="P002{:03}",
+            api_group_quarters=None,
+            centres="geo/docs/reference/cenpop2010/blkgrp/CenPop2010_Mean_BG{fips}.txt",
         ),
     )
 }
 YEARS = tuple(CENSUSES)
+STARTER_YEARS = (*YEARS, 2000)
 DEFAULT_YEAR = max(YEARS)
 
 

@@ -9,6 +9,7 @@ from segtopo.compare.profile import city_figures
 from segtopo.figures import palette, words
 from segtopo.figures.charts import axis, chart, vertical_line
 from segtopo.topology.chance import ShuffleTest
+from segtopo.topology.methods import Method
 
 
 def shuffle_verdict(test: ShuffleTest, unit_kind: str) -> str:
@@ -62,9 +63,14 @@ def shuffle_chart(test: ShuffleTest) -> go.Figure:
     )
 
 
-def ranked_figures(atlas: Atlas, city: str) -> pd.DataFrame:
+def ranked_figures(atlas: Atlas, city: str, method: Method, group: str) -> pd.DataFrame:
     """The city's figures, each with its rank from the highest and the median city's value."""
-    figures = atlas.derived.get("figures", lambda: city_figures(atlas))
+    figures = city_figures(atlas, [group])
+    if atlas.has_traits(method):
+        traits = atlas.group_traits(method, group)
+        figures = pd.concat(
+            [traits.set_axis([(name, group, "") for name in traits], axis=1), figures], axis=1
+        )
     ranks = figures.rank(ascending=False, method="min").loc[city]
     return pd.DataFrame(
         {

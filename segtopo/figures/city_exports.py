@@ -8,6 +8,7 @@ import shapely
 
 from segtopo.figures import palette, sentences, words
 from segtopo.figures.city_plan import first_view
+from segtopo.figures.set_aside import greyed, summary
 from segtopo.topology.diagram import Bar, Diagram
 
 _FEATURES_ON_THE_MAP = 40
@@ -63,14 +64,17 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
             ),
         ).add_to(drawn)
 
+    grey = greyed(city, diagram.method)
     people = city.provenance.counted
     labels = [
-        f"{sentences.unit_name(city, unit)}: {city.total[unit]:,} {people}, {shares[unit]:.0%} {group}"
+        f"{sentences.unit_name(city, unit)}: {city.total[unit]:,} {people}, {shares[unit]:.0%} {group}. "
+        + grey.notes.get(unit, "")
         for unit in range(len(city))
     ]
-    colours = np.where(
-        city.total > 0, palette.shades(palette.SHARES, shares), palette.EMPTY
-    ).tolist()
+    colours = [
+        grey.keys[reason][0] if reason in grey.keys else shade
+        for reason, shade in zip(grey.reasons, palette.shades(palette.SHARES, shares), strict=True)
+    ]
     add("Shares", city.shapes, labels, colours, weight=0.3, color="#ffffff", fillOpacity=0.8)
     table = cores(diagram, found)
     longest = (table["death"] - table["birth"]).nlargest(_FEATURES_ON_THE_MAP).index
@@ -95,7 +99,7 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
     note = (
         '<p style="position:fixed;z-index:999;right:0;bottom:1rem;max-width:30rem;margin:.5rem;padding:.5rem;'
         f'background:#fff;font:13px sans-serif">{_inert(caption)} '
-        "Outlines are the cores of the longest bars.</p>"
+        f"Outlines are the cores of the longest bars. {_inert(summary(city, diagram.method))}</p>"
     )
     page = drawn.get_root()
     assert isinstance(page, folium.Figure)

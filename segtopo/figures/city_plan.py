@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import shapely
 
-from segtopo.base.arrays import Bools, Floats, Ints, Shapes, ratio
+from segtopo.base.arrays import Floats, Ints, Shapes, ratio
 from segtopo.data.city import City
 from segtopo.data.outlines import flattened
 from segtopo.figures import palette, sentences, words
+from segtopo.figures.set_aside import Greyed, greyed
 from segtopo.indices import classical
-from segtopo.topology.methods import NEARLY_EMPTY
+from segtopo.topology.set_aside import KEPT
 
 _STEPS_ACROSS = 6000
 _OUTLYING_METRES = 10_000
@@ -64,55 +65,56 @@ class Plan:
             "percents": ratio(100 * city.counts, city.total[:, None]).round().astype(int).tolist(),
         }
 
-    def share_colouring(self, group: str) -> dict[str, Any]:
-        return self.graded(
-            f"{words.group_name(group)} share",
-            self.city.share(group),
-            palette.SHARES,
-            ["0%", "100%"],
-        )
+    def share_colouring(self, group: str, grey: Greyed) -> dict[str, Any]:
+        name = f"{words.group_name(group)} share"
+        return self.graded(name, self.city.share(group), palette.SHARES, ["0%", "100%"], grey)
+
+    def largest_colouring(self, grey: Greyed) -> dict[str, Any]:
+        labels = [words.group_name(group) for group in self.city.groups]
+        return self.classed("Largest group", self.city.counts.argmax(axis=1), labels, grey=grey)
 
     def graded(
-        self, name: str, positions: Floats, colours: tuple[str, ...], labels: list[str]
+        self,
+        name: str,
+        positions: Floats,
+        colours: tuple[str, ...],
+        labels: list[str],
+        grey: Greyed | None = None,
     ) -> dict[str, Any]:
         """A colouring by each unit's position, from 0 to 1, along a ramp."""
         steps = np.round(np.nan_to_num(positions).clip(0, 1) * 50).astype(int)
-        return self._colouring(
-            name, steps, palette.shades(colours, np.linspace(0, 1, 51)), ramp=labels
-        )
+        shades = palette.shades(colours, np.linspace(0, 1, 51))
+        return _colouring(name, steps, shades, [], grey or greyed(self.city)) | {"ramp": labels}
 
     def classed(
-        self, name: str, classes: Ints, labels: list[str], colours: tuple[str, ...] = palette.GROUPS
+        self,
+        name: str,
+        classes: Ints,
+        labels: list[str],
+        colours: tuple[str, ...] = palette.GROUPS,
+        grey: Greyed | None = None,
     ) -> dict[str, Any]:
+        grey = grey or greyed(self.city)
         shades = [colours[number % len(colours)] for number in range(len(labels))]
-        keys = [[shades[number], labels[number]] for number in np.unique(classes[self._inhabited])]
-        return self._colouring(name, classes, shades, keys=keys)
+        keys = [
+            (shades[number], labels[number]) for number in np.unique(classes[grey.reasons == KEPT])
+        ]
+        return _colouring(name, classes, shades, keys, grey)
 
-    def largest_colouring(self) -> dict[str, Any]:
-        labels = [words.group_name(group) for group in self.city.groups]
-        return self.classed("Largest group", self.city.counts.argmax(axis=1), labels)
 
-    @property
-    def _inhabited(self) -> Bools:
-        return self.city.total > NEARLY_EMPTY
-
-    def _colouring(
-        self, name: str, classes: Ints, colours: list[str], **legend: Any
-    ) -> dict[str, Any]:
-        keys = legend.pop("keys", [])
-        if not self._inhabited.all():
-            keys = [
-                *keys,
-                [palette.EMPTY, f"{NEARLY_EMPTY} {self.city.provenance.counted} or fewer"],
-            ]
-        classes = np.where(self._inhabited, classes, len(colours))
-        return {
-            "name": name,
-            "classes": classes.tolist(),
-            "colours": [*colours, palette.EMPTY],
-            "keys": keys,
-            **legend,
-        }
+def _colouring(
+    name: str, classes: Ints, colours: list[str], keys: list[tuple[str, str]], grey: Greyed
+) -> dict[str, Any]:
+    """The greys follow the `shades` of the colouring's own."""
+    return {
+        "name": name,
+        "classes": np.where(
+            grey.reasons == KEPT, classes, len(colours) + grey.reasons - 1
+        ).tolist(),
+        "colours": [*colours, *(colour for colour, _ in grey.keys.values())],
+        "shades": len(colours),
+        "keys": [*keys, *(key for reason, key in grey.keys.items() if reason in grey.reasons)],
+    }
 
 
 def local_colourings(plan: Plan, group: str) -> list[dict[str, Any]]:

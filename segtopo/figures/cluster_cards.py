@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from markupsafe import Markup
 
-from segtopo.compare.clustering import NO_BARS, Clustering
-from segtopo.figures import palette, words
+from segtopo.compare.clustering import Clustering
+from segtopo.compare.makeup import Makeup
+from segtopo.figures import cluster_words, palette, words
 from segtopo.figures.image_grid import image_row
 from segtopo.figures.markup import render
 
@@ -22,13 +23,18 @@ def legend(clustering: Clustering, colours: Mapping[int, str] | None = None) -> 
         sizes=sizes,
         colours=colours,
         unplaced=len(clustering.without_bars),
-        reason=NO_BARS,
+        reason=clustering.why_unplaced,
     )
 
 
 def cards(clustering: Clustering, opened: bool = False) -> str:
-    """Each cluster's medoid, description and members, and then the cities without bars."""
-    return render("cards", clustering=clustering, opened=opened, reason=NO_BARS)
+    """Each cluster's name, sentence and members, and then the cities without bars."""
+    return render(
+        "cards",
+        clustering=clustering,
+        opened=opened,
+        descriptions=cluster_words.descriptions(clustering),
+    )
 
 
 def medoid_grid(clustering: Clustering) -> str:
@@ -60,3 +66,9 @@ def profile_heatmap(clustering: Clustering) -> str:
         percent = None if np.isnan(explained) else round(100 * explained)
         rows.append((words.capitalised(words.figure_name(figure)), cells, percent))
     return render("profile", clusters=profile.z_scores.index, rows=rows)
+
+
+def makeup_table(found: Makeup) -> str:
+    return render(
+        "table", label="What the clusters are made of", rows=cluster_words.makeup_rows(found)
+    )

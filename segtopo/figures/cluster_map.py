@@ -3,15 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pydeck
 from pydeck.types import String
 
-from segtopo.compare.clustering import NO_BARS, Clustering
+from segtopo.compare.clustering import Clustering
 from segtopo.figures import palette
 from segtopo.figures.deck import CompactDeck, layer
+from segtopo.figures.labels import Label, place_labels, worth_labelling
 from segtopo.figures.national import HEIGHT, WIDTH, Layout, lay_out
 
 CITY_LAYER = "cities"
+LABEL_HEIGHT = 0.06
 _METRES = 111_320  # The layout's units are drawn as degrees at the equator.
 
 
@@ -35,7 +38,7 @@ def city_dots(
             colour = colours[number] if colours else palette.cluster_colour(number)
             note = f"Cluster {number}" + (", its most typical city" if name in medoids else "")
         else:
-            colour, note = palette.NEUTRAL, NO_BARS.capitalize()
+            colour, note = palette.NEUTRAL, clustering.why_unplaced.capitalize()
         dots.append(
             {
                 "city": name,
@@ -49,10 +52,27 @@ def city_dots(
     return dots
 
 
+def city_labels(clustering: Clustering, found: str | None = None) -> dict[str, Label]:
+    (names, layout), wanted = layout_of(clustering), worth_labelling(clustering, found)
+    frame = np.outer([-0.5, 0.5], [WIDTH, HEIGHT])
+    placed = place_labels(
+        layout.dots,
+        map(names.index, wanted),
+        list(wanted.values()),
+        layout.radius,
+        LABEL_HEIGHT,
+        frame,
+    )
+    return dict(zip(wanted, placed, strict=True))
+
+
 def cluster_map(
-    clustering: Clustering, dark: bool = False, colours: Mapping[int, str] | None = None
+    clustering: Clustering,
+    dark: bool = False,
+    colours: Mapping[int, str] | None = None,
+    found: str | None = None,
 ) -> pydeck.Deck:
-    """A numbered dot for each city, ringed if it is a medoid. It asks for no map tiles."""
+    """A numbered dot for each city, ringed if it is a medoid or was `found`. It asks for no map tiles."""
     _, layout = layout_of(clustering)
     ink, paper = ([245, 245, 245], [14, 17, 23]) if dark else ([28, 36, 48], [255, 255, 255])
     dots = [
@@ -60,12 +80,29 @@ def cluster_map(
         | {
             "colour": palette.rgb(dot["colour"]),
             "ink": palette.rgb(palette.ink_on(dot["colour"])),
-            "ring": ink if dot["medoid"] else paper,
+            "ring": palette.rgb(palette.SELECTED)
+            if dot["city"] == found
+            else ink
+            if dot["medoid"]
+            else paper,
+            "medoid": dot["medoid"] or dot["city"] == found,
         }
         for dot in sorted(city_dots(clustering, colours), key=lambda dot: dot["medoid"])
     ]
     radius = layout.radius * _METRES
     lettering = {"get_position": "place", "font_family": String("sans-serif"), "font_weight": 700}
+    # A name takes its dot's colours, so that it cannot be read as a neighbour's.
+    by_city = {dot["city"]: dot for dot in dots}
+    labels = [
+        {
+            "text": label.text,
+            "colour": by_city[city]["colour"],
+            "ink": by_city[city]["ink"],
+            "place": label.middle.round(3).tolist(),
+            "line": np.round([label.rim, label.edge], 3).tolist(),
+        }
+        for city, label in city_labels(clustering, found).items()
+    ]
     layers = [
         layer(
             "PolygonLayer",
@@ -102,6 +139,25 @@ def cluster_map(
             size_max_pixels=16,
             character_set=String("0123456789×"),
             font_settings={"fontSize": 28},
+            **lettering,
+        ),
+        layer("PathLayer", "leaders", labels, get_path="line", get_color=ink, width_min_pixels=1),
+        layer(
+            "TextLayer",
+            "names",
+            labels,
+            get_text="text",
+            get_color="ink",
+            get_size=LABEL_HEIGHT * _METRES,
+            size_units=String("meters"),
+            size_min_pixels=8,
+            size_max_pixels=14,
+            character_set=String("auto"),
+            font_settings={"fontSize": 28},
+            background=True,
+            get_background_color="colour",
+            background_padding=[2, 0],
+            background_border_radius=3,
             **lettering,
         ),
     ]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from segtopo.figures import palette, words
 from segtopo.figures.city_plan import Plan
@@ -10,12 +11,14 @@ from segtopo.figures.scene import Scene, atlas_scene, map_part
 from segtopo.indices.classical import dissimilarity
 from segtopo.sources import invented
 from segtopo.topology.diagram import diagrams
+from segtopo.topology.traits import TRAITS, city_traits
 
 
 class Lesson(NamedTuple):
     grid: Scene
     score: str
     barcodes: dict[str, tuple[str, Scene]]  # for each group, what it has and its bars
+    traits: pd.DataFrame  # by group
 
 
 def lesson(painting: str) -> Lesson:
@@ -40,4 +43,5 @@ def lesson(painting: str) -> Lesson:
             scene,
         )
     grid = Scene.of({"map": map_part(plan, [colouring])})
-    return Lesson(grid, "not defined" if np.isnan(score) else f"{score:.0f}", barcodes)
+    traits = pd.DataFrame(city_traits(diagram.prepared), list(city.groups), list(TRAITS))
+    return Lesson(grid, "not defined" if np.isnan(score) else f"{score:.0f}", barcodes, traits)

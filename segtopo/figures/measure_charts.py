@@ -24,6 +24,9 @@ def ranking_columns(group: str, available: tuple[str, ...]) -> dict[str, tuple[s
     columns = {
         "population": ("Population", words.HELP["size"], "localized"),
         "share": (f"{name} share", "The group's percent of the city.", "%.1f"),
+        "strength": ("Strength", words.HELP["strength"], "%.1f"),
+        "pieces": ("Pieces", words.HELP["pieces"], "%.2f"),
+        "centring": ("Centring", words.HELP["centring"], "%.2f"),
         "total_persistence": ("Total persistence", words.HELP["total_persistence"], "%.3g"),
         "shuffle_ratio": ("Shuffle ratio", words.HELP["shuffle_ratio"], "%.2f"),
     }

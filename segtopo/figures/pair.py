@@ -10,6 +10,7 @@ from segtopo.data.outlines import flattened
 from segtopo.figures import palette, sentences
 from segtopo.figures.charts import DIMENSION_SYMBOLS, diagram_chart, markers, text
 from segtopo.figures.scene import Scene, map_part, marks
+from segtopo.figures.set_aside import greyed
 from segtopo.figures.study import Study
 from segtopo.topology.methods import Method
 
@@ -44,12 +45,12 @@ class Side:
     def scene(self, bar: int) -> Scene | None:
         if not self.study:
             return None
-        plan = self.study.plan
+        plan, grey = self.study.plan, greyed(self.study.city, self.method)
         marked = marks(plan, self.study.bars[bar]) if bar >= 0 else None
         colours = [*palette.FEATURES, palette.SELECTED]
         return Scene.of(
             {
-                "map": map_part(plan, [plan.share_colouring(self.group)]),
+                "map": map_part(plan, [plan.share_colouring(self.group, grey)], grey.notes),
                 "marked": marked,
                 "colours": colours,
             }

@@ -14,7 +14,7 @@ NEUTRAL = "#8a93a0"
 # Enclaves and holes, and whatever is selected.
 FEATURES = ("#1a7fbf", "#d98600")
 OUTLINES = ("#111111", "#d98600")
-EMPTY = "#c9ced6"
+EMPTY, QUARTERS = "#c9ced6", "#7d8490"
 SELECTED = "#e0157a"
 GROUPS = (
     "#56b4e9", "#007f5f", "#6a4bc4", "#e8d93a", "#5d6673",

@@ -1,26 +1,54 @@
 """A clustering as one HTML file with no script, which opens offline and prints."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from markupsafe import Markup
 
+from segtopo.atlas.model import Atlas
 from segtopo.base.arrays import Floats
 from segtopo.base.version import VERSION
 from segtopo.compare.clustering import Clustering
-from segtopo.figures import cluster_cards
-from segtopo.figures.cluster_map import city_dots, layout_of
+from segtopo.compare.makeup import makeup
+from segtopo.figures import cluster_cards, cluster_words, trait_chart
+from segtopo.figures.cluster_map import LABEL_HEIGHT, city_dots, city_labels, layout_of
 from segtopo.figures.markup import render
 from segtopo.figures.national import HEIGHT, WIDTH
+from segtopo.sources import catalogue
 from segtopo.sources.samples import STATE_OUTLINES_SOURCE
+
+if TYPE_CHECKING:
+    from segtopo.data.dataset import Dataset
 
 _PIXELS = 300  # to each unit of the layout
 
 
-def report(clustering: Clustering) -> str:
-    """The map, the clusters, their profile, the settings and the sources, as HTML."""
+def report(clustering: Clustering, earlier: "Dataset | Atlas | None" = None) -> str:
+    """The map, the clusters, what they are made of, the settings and the sources, as HTML.
+
+    `earlier` is the same cities at the census before. The starter atlas finds its own.
+    """
+    if earlier is None and (
+        source := catalogue.earlier(clustering.atlas.provenance, catalogue.bundled())
+    ):
+        earlier = source.load()
+    found = makeup(clustering, earlier)
+    standings = cluster_words.standings(clustering, found)
     _, layout = layout_of(clustering)
     return render(
         "report",
         clustering=clustering,
+        title=cluster_words.title(clustering),
+        lead=cluster_words.lead(clustering),
+        ties=cluster_words.ties(clustering),
+        makeup=Markup(cluster_cards.makeup_table(found)),
+        not_firm=standings[~found.refits.firm],
+        labels=[
+            (label.text, *(_pixels(point) for point in label[1:]))
+            for label in city_labels(clustering).values()
+        ],
+        label_height=LABEL_HEIGHT * _PIXELS,
+        chart=trait_chart,
         box=_pixels(np.array([(-WIDTH / 2, HEIGHT / 2), (WIDTH, -HEIGHT)])),
         states="".join(f"M{_pixels(ring)}z" for ring in layout.states),
         dots=[dot | {"at": _pixels(dot["place"])} for dot in city_dots(clustering)],

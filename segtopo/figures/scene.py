@@ -5,7 +5,7 @@ Positions along a barcode run from 0 to 1, and the threshold moves in `STEPS` eq
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ from segtopo.compare.images import persistence_image
 from segtopo.figures import palette, sentences, words
 from segtopo.figures.city_plan import Plan
 from segtopo.figures.image_grid import image_key, image_row
+from segtopo.figures.set_aside import greyed
 from segtopo.places.enclaves import holders
 from segtopo.topology.diagram import Bar, Diagram
 from segtopo.topology.methods import Method
@@ -125,9 +126,9 @@ def city_scene(
             f"{bar.people:,}",
             share,
         ]
-    content["map"] = map_part(
-        plan, [plan.share_colouring(group), plan.largest_colouring(), *colourings]
-    )
+    grey = greyed(city, method)
+    own = [plan.share_colouring(group, grey), plan.largest_colouring(grey)]
+    content["map"] = map_part(plan, [*own, *colourings], grey.notes)
     content["map"]["holders"] = holders(found, len(city))
     if found and kilometres and (front := diagram.front):
         content["map"]["front"] = plan.outline(diagram.prepared.kept[front.seeded])
@@ -152,12 +153,15 @@ def marks(plan: Plan, bar: Bar) -> dict[str, Any]:
     }
 
 
-def map_part(plan: Plan, colourings: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def map_part(
+    plan: Plan, colourings: Sequence[dict[str, Any]], notes: Mapping[int, str] | None = None
+) -> dict[str, Any]:
     return {
         **plan.drawing,
         "id": plan.city.fingerprint,
         "city": plan.city.name,
         "colourings": list(colourings),
+        "notes": notes or {},
     }
 
 

@@ -24,17 +24,22 @@ def explain(diagram: Diagram, bar: Bar) -> str:
         overall = city.count(diagram.group).sum() / city.total.sum()
         parts.append(f"The whole city is {overall:.0%} {group}.")
     if len(bar.core_positions) == 1:
-        parts.append(
-            f"A feature of one {city.unit_kind} is often a jail, a campus or one housing estate, "
-            "so check what is there."
+        # False where it is not known.
+        households = 2 * city.group_quarters[bar.core_positions[0]] <= bar.people
+        often = (
+            "one housing estate or a few blocks"
+            if households
+            else "a jail, a campus or one housing estate"
         )
+        parts.append(f"A feature of one {city.unit_kind} is often {often}, so check what is there.")
     return " ".join(parts)
 
 
 def _who(city: City, group: str, bar: Bar) -> str:
     if not bar.people:
         return (
-            "Nobody in the data lives in the middle of it: it may be water, a park or another town."
+            "Nobody who is counted lives in the middle of it: "
+            "it may be water, a park, another town or land that is set aside."
         )
     home = f"home to {bar.people:,} {city.provenance.counted}"
     share = f"{bar.members / bar.people:.0%} {group}"
@@ -58,9 +63,11 @@ def _by_share(diagram: Diagram, bar: Bar, group: str) -> str:
     peak = f"{shares[bar.birth_position]:.0%} in {unit_name(city, bar.birth_position)}"
     if bar.essential:
         if bar.birth == diagram.records["birth"].min():
-            return (
-                f"No peak in the city is higher than the one here, {peak}, so this bar never ends."
+            aside = (
+                np.delete(shares, diagram.prepared.kept).max(initial=0) > shares[bar.birth_position]
             )
+            but = f", outside the {kind}s that are set aside," if aside else ""
+            return f"No peak in the city{but} is higher than the one here, {peak}, so this bar never ends."
         return f"The peak here is {peak}. No route leads to a higher one, so this bar never ends."
     lowest = 100 * (1 - bar.death / method.cap)
     if method.recipe.whole_percents:

@@ -11,6 +11,7 @@ from segtopo.places.enclaves import headline
 from segtopo.topology.chance import ShuffleTest, noise_test, shuffle_test
 from segtopo.topology.diagram import diagrams
 from segtopo.topology.settings import Settings
+from segtopo.topology.traits import TRAITS, city_traits
 
 
 def plan_of(dataset: Dataset, city: str) -> Plan:
@@ -30,6 +31,11 @@ class Study:
         """Kept with the dataset: shared by those who can open it, and gone when it is."""
         key = ("study", city, group, settings.method)
         return dataset.derived.get(key, lambda: cls(dataset, city, group, settings))
+
+    def traits(self) -> pd.Series:
+        return pd.Series(
+            city_traits(self.diagram.prepared)[self.city.groups.index(self.diagram.group)], TRAITS
+        )
 
     def shuffles(self, progress: Progress | None = None) -> ShuffleTest:
         return self._derived.get("shuffles", lambda: shuffle_test(self.diagram, progress=progress))

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pandas as pd
 
 from segtopo.base.errors import some
-from segtopo.compare.profile import Profile
 from segtopo.data.groups import CENSUS_GROUPS, GROUP_SHORTCUTS
 from segtopo.indices.registry import INDICES
 from segtopo.topology.methods import DEFAULT_MAJORITY, Method
@@ -30,10 +29,12 @@ PRESETS = {"comparable": "Comparable", "paper": "As published"}
 SCALES = {"preset": "As the preset says", "hellinger": "Shape only (Hellinger)", "none": "Unscaled"}
 LEVELS = {"tract": "Tracts (about 4,000 people)", "block-group": "Block groups (about 1,400)"}
 RULES = {
+    "majority": "most of its residents, or failing that most of its area, are inside",
     "share": "5% of it is inside, or it covers 2% of the city",
     "intersects": "it meets the limits at all, as in the papers",
 }
 MEASURES = {
+    "traits": "Strength, pieces, centring (traits)",
     "images": "Pictures of bars (images)",
     "landscapes": "Outlines of bars (landscapes)",
     "wasserstein": "All bars matched (Wasserstein)",
@@ -47,6 +48,7 @@ ALGORITHMS = {
     "divide-and-combine": "Averages, in parts (divide and combine)",
     "frechet": "Average diagrams (Fréchet K-means++)",
 }
+TRAIT_DIGITS = {"strength": 0, "pieces": 1, "centring": 2}
 QUOTIENT = "Share over the city's (location quotient)"
 DIMENSIONS = ("Enclaves (H0)", "Holes (H1)")
 SIZES = {
@@ -58,19 +60,20 @@ SIZES = {
 }
 
 HELP = {
-    "data": "A view uses one source, so estimated, exact and adults-only counts never mix.",
+    "data": "A view uses one source, so counts of everyone and of adults alone never mix.",
     "city": "Cities marked “map” have their tracts on this machine. The others show their bars only.",
     "group": "Whose share of each tract is mapped. Hispanic is of any race; White, Black and Asian "
     "are non-Hispanic.",
     "noise": "A share worked out from few people is shaky. The counts are redrawn at random many "
     "times, and a bar is drawn hollow if that could make it or erase it.",
-    "measure": "**Images** blur each city's bars into pictures, and **landscapes** trace their outline. "
+    "measure": "**Traits** are three numbers that do not depend on how large a group is. "
+    "**Images** blur each city's bars into pictures, and **landscapes** trace their outline. "
     "**Wasserstein** pairs two cities' bars and adds up the mismatch; **bottleneck** takes the worst "
     "pair. The last two choices ignore shape, to show what it adds.",
     "algorithm": "How clusters are formed. Only the ways that suit the comparison above are offered.",
     "orders": "The first landscape follows the longest bars. Each further one adds the next layer.",
     "p": "A higher p gives the largest mismatches more weight. Average diagrams need p = 2.",
-    "size": "The people in the city's tracts, some of which reach past its limits.",
+    "size": "The people in the city's tracts, whose borders do not follow its limits exactly.",
     "area": "The Census Bureau's four regions, and the states.",
     "total_persistence": "Total persistence is the summed length of a group's bars: how many separate "
     "enclaves and holes it has, weighted by how much they stand out.",
@@ -96,6 +99,17 @@ HELP = {
     "k": "How many clusters to sort the cities into. No number is the right one: see “How many "
     "clusters?” below the map.",
     "cities": "Cities that you name are used alone, or added to those that the filters above pick.",
+    "near_empty": "A tract with at most this share of the people of the city's median tract takes no part "
+    "in any shape. It is usually a park, an airport or an industrial area.",
+    "group_quarters": "A tract takes no part in any shape if more than this share of its people live in "
+    "group quarters, such as jails, dormitories and barracks. At 100%, none is set aside for that.",
+    "strength": "How strongly a group is divided from everyone else, from 0 to 100: the percent of it that "
+    "would have to move to be spread like them (dissimilarity). For several groups, each trait is a mean "
+    "in which larger groups count for more.",
+    "pieces": "How many separate areas a group is concentrated in, weighted by people: 1 is one area, and "
+    "4 is four equal ones.",
+    "centring": "Above 0, a group lives nearer the city's centre of population than others do; below 0, "
+    "nearer the edge. Near 0, it lives to one side or is scattered. For several groups, the sign is dropped.",
 }
 
 PROFILE = (
@@ -103,9 +117,16 @@ PROFILE = (
     "standard deviations (z-score), with their own average in brackets. The bars show how much of the "
     "difference between cities the clusters explain."
 )
+NO_TRAITS = (
+    "This atlas was built before there were traits, so by default its cities are compared by images. "
+    "Build it again from its dataset to get them."
+)
+AGREEMENT = (
+    "Agreement is the adjusted Rand index: 1 is the same clusters, and 0 is what chance gives."
+)
 CAUTION = (
-    "Clusters are soft: many cities sit between two. They partly reflect who lives in a city, "
-    "not only where. They are not a ranking, and shape says nothing about cause."
+    "Cities lie on a continuum, and clusters only summarise it: many cities sit between two. Clusters "
+    "are not a ranking, and shape says nothing about cause."
 )
 INDEX_MEANINGS = " ".join(
     f"{name.capitalize()} is {INDICES[name].meaning[0].lower()}{INDICES[name].meaning[1:]}"
@@ -158,15 +179,23 @@ def short_name(settings: Settings) -> str:
     named = next((key for key, each in GROUP_SHORTCUTS.items() if each == groups), some(groups, 3))
     if settings.measure in BASELINES:
         return ", ".join([f"{settings.measure} only, {named}", *_departures(settings)[1:]])
-    majority = f" from {settings.majority}%" if settings.method.majority != DEFAULT_MAJORITY else ""
+    method = settings.method
+    majority = f" from {method.majority}%" if method.majority != DEFAULT_MAJORITY else ""
+    usual = method == replace(settings, near_empty=None, group_quarters=None).method
+    aside = [] if usual else [f"set aside {method.near_empty}%, {method.group_quarters}%"]
     return ", ".join(
-        [f"{settings.filtration}{majority} {named} ({settings.preset})", *_departures(settings)]
+        [
+            f"{settings.filtration}{majority} {named} ({settings.preset})",
+            *aside,
+            *_departures(settings),
+        ]
     )
 
 
 def _departures(settings: Settings) -> list[str]:
     """How cities are compared and clustered, where that is not the default."""
     measures = {
+        "images": "images" if settings.method.recipe.has_traits else "",
         "landscapes": counted(settings.orders, "landscape"),
         "wasserstein": f"{settings.exponent:g}-Wasserstein",
         "bottleneck": "bottleneck",
@@ -184,17 +213,14 @@ def _departures(settings: Settings) -> list[str]:
     return [part for part in parts if part]
 
 
-def clustering_lead(cities: int, k: int, settings: Settings) -> str:
-    by = {"indices": "their classical indices alone", "shares": "their group shares alone"}.get(
-        str(settings.measure),
-        "how their neighbourhoods are arranged: one large area or many small ones, sharp edges or gradual ones",
-    )
-    return f"{counted(cities, 'city', 'cities')}, sorted into {counted(k, 'cluster')} by {by}."
-
-
 def figure_name(figure: tuple[str, str, str]) -> str:
     name, *groups = figure
     return " ".join(filter(None, ["–".join(map(group_name, filter(None, groups))), name]))
+
+
+def trait_value(trait: str, value: float) -> str:
+    form = f"z.{TRAIT_DIGITS.get(trait, 0)}f"
+    return "not defined" if pd.isna(value) else format(value, form).replace("-", "−")
 
 
 def figure_value(figure: tuple[str, str, str], value: float) -> str:
@@ -202,19 +228,4 @@ def figure_value(figure: tuple[str, str, str], value: float) -> str:
         return "not defined"
     if figure[0] == "population":
         return f"{value / 1e6:.1f} million" if value >= 1e6 else f"{float(f'{value:.2g}'):,.0f}"
-    return f"{value:.0f}%" if figure[0] == "share" else f"{value:.0f}"
-
-
-def cluster_summary(profile: Profile, cluster: int) -> str:
-    """The two figures, of different kinds, that most set a cluster apart from all the cities."""
-    z_scores = profile.z_scores.loc[cluster].dropna()
-    standing_out = z_scores[z_scores.abs() >= 0.3].sort_values(key=abs, ascending=False)
-    # A group's isolation mostly repeats its share, so one of the two is enough.
-    topics = [name if name == "dissimilarity" else group for name, group, _ in standing_out.index]
-    parts = [
-        f"{'higher' if z_score > 0 else 'lower'} {figure_name(figure)} "
-        f"({figure_value(figure, profile.means.loc[cluster, figure])}, against "
-        f"{figure_value(figure, profile.overall[figure])} overall)"
-        for figure, z_score in standing_out[~pd.Index(topics).duplicated()].head(2).items()
-    ]
-    return sentence(f"on average, {listed(parts)}" if parts else "near the average on every figure")
+    return f"{value:.0f}%" if figure[0] == "share" else trait_value(figure[0], value)

@@ -15,19 +15,12 @@ RINGS = 64
 
 def ring_groups(city: "City") -> Ints:
     """Places in `city.groups`, among the default groups. A unit that straddles rings is shared out."""
-    import shapely
-
-    from segtopo.data.outlines import flattened
 
     groups = np.array([city.groups.index(group) for group in default_groups(city.groups)])
     inhabited = np.flatnonzero(city.total)
     if not len(inhabited):
         return np.full(RINGS, groups[0])
-    points = flattened(
-        shapely.get_coordinates(shapely.centroid(city.shapes[inhabited])), city.centre
-    )
-    away = np.hypot(*(points - np.average(points, axis=0, weights=city.total[inhabited])).T)
-    outward = inhabited[np.argsort(away.round(2), kind="stable")]
+    outward = inhabited[np.argsort(city.take(inhabited).distances_from_centre(), kind="stable")]
     people = np.append(0, city.total[outward].cumsum())
     edges = np.linspace(0, people[-1], RINGS + 1)
     within = [

@@ -15,7 +15,8 @@ from segtopo.base.output import slug
 from segtopo.base.paths import DATA_FILES_VARIABLE
 from segtopo.data import store
 from segtopo.data.files import Provenance, parquet_file
-from segtopo.data.years import YEARS
+from segtopo.data.units import DEFAULT_RULE
+from segtopo.data.years import STARTER_YEARS
 from segtopo.sources import samples
 
 if TYPE_CHECKING:
@@ -59,7 +60,12 @@ def sources(uploads: Iterable[Source] = ()) -> list[Source]:
     """
     names = filter(None, os.environ.get(DATA_FILES_VARIABLE, "").split(os.pathsep))
     found = [from_file(Path(name), "file") for name in names]
-    found += [*map(national, YEARS), *bundled()[len(YEARS) :], *saved()[0], *uploads]
+    found += [
+        *map(national, STARTER_YEARS),
+        *bundled()[len(STARTER_YEARS) :],
+        *saved()[0],
+        *uploads,
+    ]
     taken: Counter[tuple[str, int | None]] = Counter()
     for place, source in enumerate(found):
         taken[source.family, source.year] += 1
@@ -84,13 +90,16 @@ def saved() -> tuple[list[Source], list[str]]:
 
 
 def national(year: int) -> Source:
-    """The 112 cities: exact once they have all been fetched, and until then the starter atlas."""
-    starter, path = bundled()[YEARS.index(year)], store.census_path(year, "tract", "share")
+    """The 112 cities: with their tracts once they have all been fetched, and until then the starter atlas."""
+    starter, path = (
+        bundled()[STARTER_YEARS.index(year)],
+        store.census_path(year, "tract", DEFAULT_RULE),
+    )
     with suppress(SegtopoError):
         if path.exists() and set(starter.names) <= set(
             (fetched := from_file(path, "fetched")).names
         ):
-            title = f"112 U.S. cities, exact counts, {year}"
+            title = f"112 U.S. cities, as fetched, {year}"
             return replace(
                 starter,
                 provenance=replace(fetched.provenance, title=title),
@@ -104,6 +113,17 @@ def national(year: int) -> Source:
 @lru_cache(maxsize=2)
 def _narrowed(source: Source, names: tuple[str, ...], title: str) -> "Dataset":
     return source.dataset().only(names, title)
+
+
+def earlier(provenance: Provenance, everything: Sequence[Source]) -> Source | None:
+    """The same cities in the latest year before this data's, if any source holds them."""
+    family = next((each.family for each in everything if each.provenance == provenance), None)
+    before = [
+        each
+        for each in everything
+        if each.family == family and 0 < (each.year or 0) < (provenance.year or 0)
+    ]
+    return max(before, key=lambda each: each.year or 0, default=None)
 
 
 def from_upload(dataset: "Dataset") -> Source:
@@ -137,7 +157,7 @@ def pair_to_show(chosen: Source, city: str | None) -> tuple[str, str]:
     own = (
         chosen.names
         if (chosen.has_units and not city) or city in chosen.names
-        else bundled()[len(YEARS)].names
+        else bundled()[len(STARTER_YEARS)].names
     )
     first, *others = dict.fromkeys(
         [*filter(None, [city]), *(name for name in _PAIRS if name in own), *own]
@@ -161,10 +181,9 @@ def bundled() -> list[Source]:
             family=STARTER,
             label="112 U.S. cities",
             load=partial(samples.starter_atlas, year),
-            rebuild=f"segtopo build cities-{year}.parquet --chance "
-            f"--out segtopo/data/bundled/atlas-{year}.parquet",
+            rebuild=samples.REBUILD_ATLAS,
         )
-        for year in YEARS
+        for year in STARTER_YEARS
     ]
     new_york = replace(
         from_file(samples.NEW_YORK, ""),

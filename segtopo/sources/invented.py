@@ -27,6 +27,7 @@ PRESETS = {
     "line": _painting(_COLUMN < 4),
     "enclave": _painting(_FROM_MIDDLE < 2),
     "ring": _painting(_FROM_MIDDLE == 2.5),
+    "blocks": _painting(np.isin(_ROW, (1, 2, 5, 6)) & np.isin(_COLUMN, (1, 2, 5, 6))),
     "checkerboard": _painting((_ROW + _COLUMN) % 2 == 0),
 }
 

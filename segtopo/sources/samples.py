@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from segtopo.atlas.model import Atlas, read_atlas
-from segtopo.base.errors import SegtopoError
+from segtopo.base.errors import check_choice
 from segtopo.base.paths import BUNDLED
 from segtopo.data.files import parquet_file
-from segtopo.data.years import DEFAULT_YEAR, YEARS
+from segtopo.data.years import DEFAULT_YEAR, STARTER_YEARS
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -19,18 +19,18 @@ STATE_OUTLINES = BUNDLED / "states.json"
 STATE_OUTLINES_SOURCE = (
     "U.S. Census Bureau cartographic boundaries, through us-atlas (ISC licence)."
 )
+REBUILD_ATLAS = "python scripts/bundle_atlas.py FOLDER"
 REBUILD_SAMPLES = "python scripts/bundle_samples.py"
 
 
 def starter_path(year: int) -> Path:
-    if year not in YEARS:
-        raise SegtopoError(f"the starter atlas covers 2020 and 2010, not {year}")
+    check_choice("year", year, STARTER_YEARS)
     return BUNDLED / f"atlas-{year}.parquet"
 
 
 @cache
 def starter_atlas(year: int = DEFAULT_YEAR) -> Atlas:
-    """The bars and figures of 112 U.S. cities. Its group counts are estimated."""
+    """The bars, traits and figures of 112 U.S. cities, from the census of 2020, 2010 or 2000."""
     return read_atlas(starter_path(year))
 
 

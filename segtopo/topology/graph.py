@@ -16,7 +16,7 @@ class GraphSpace:
 
     def __init__(self, edges: Ints, size: int) -> None:
         self.edges = edges
-        self._adjacency = Neighbours.from_pairs(edges, size)
+        self.adjacency = Neighbours.from_pairs(edges, size)
 
     def filtration(self, count: Ints, total: Ints) -> Filtration:
         inhabited = total > NEARLY_EMPTY
@@ -28,7 +28,7 @@ class GraphSpace:
             cap=1.0,
             units=np.arange(len(total), dtype=np.int32),
             people=total,
-            adjacency=self._adjacency,
+            adjacency=self.adjacency,
         )
 
     def shuffled_total_persistence(self, count: Ints, total: Ints, orders: Ints) -> Floats:

@@ -18,6 +18,16 @@ DEFAULT_MAJORITY = 50
 NEARLY_EMPTY = 10
 
 
+class SetAside(NamedTuple):
+    """Which units take no part in a shape, besides the nearly empty. Both are percents."""
+
+    near_empty: int  # those with at most this much of the people of the city's median unit
+    group_quarters: int  # those where more than this much of the people live in group quarters
+
+
+USUAL_SET_ASIDE, NO_SET_ASIDE = SetAside(10, 50), SetAside(0, 100)
+
+
 class Preset(NamedTuple):
     keeps_every_unit: bool
     scale: str  # of vectors, unless another is asked for
@@ -50,6 +60,7 @@ class Recipe:
     draws: Draws
     by_distance: bool = False  # A front spreads from the majority units. Otherwise the share falls.
     whole_percents: bool = False  # Shares are rounded down.
+    has_traits: bool = False  # Its space has an `adjacency` between whole units.
 
     @property
     def in_kilometres(self) -> bool:
@@ -66,6 +77,7 @@ _CUBICAL = Recipe(
     image=ImageGrid(100, 100.0, 5.0),
     draws=Draws(999, 99, 100, quick=True),
     whole_percents=True,
+    has_traits=True,
 )
 _GRAPH = Recipe(
     "segtopo.topology.graph:with_bridges",
@@ -74,6 +86,7 @@ _GRAPH = Recipe(
     unit="shares from 0 to 1",
     image=_CUBICAL.image,
     draws=_CUBICAL.draws,
+    has_traits=True,
 )
 _LEVEL_SET = Recipe(
     "segtopo.topology.level_set:in_kilometres",
@@ -89,7 +102,7 @@ _LEVEL_SET = Recipe(
 FILTRATIONS = {
     "cubical": {
         "comparable": _CUBICAL,
-        "paper": replace(_CUBICAL, space="segtopo.topology.cubical:on_pixels"),
+        "paper": replace(_CUBICAL, space="segtopo.topology.cubical:on_pixels", has_traits=False),
     },
     "level-set": {
         "comparable": _LEVEL_SET,
@@ -103,7 +116,7 @@ FILTRATIONS = {
     },
     "graph": {
         "comparable": _GRAPH,
-        "paper": replace(_GRAPH, space="segtopo.topology.graph:along_borders"),
+        "paper": replace(_GRAPH, space="segtopo.topology.graph:along_borders", has_traits=False),
     },
 }
 
@@ -114,6 +127,12 @@ class Method(NamedTuple):
     filtration: str
     preset: str
     majority: int
+    near_empty: int = NO_SET_ASIDE.near_empty
+    group_quarters: int = NO_SET_ASIDE.group_quarters
+
+    @property
+    def set_aside(self) -> SetAside:
+        return SetAside(self.near_empty, self.group_quarters)
 
     @property
     def recipe(self) -> Recipe:
@@ -131,4 +150,7 @@ class Method(NamedTuple):
 
     def __str__(self) -> str:
         majority = f" from {self.majority}%" if self.recipe.by_distance else ""
-        return f"{self.filtration} filtration{majority}, {self.preset} preset"
+        name = f"{self.filtration} filtration{majority}, {self.preset} preset"
+        if PRESETS[self.preset].keeps_every_unit or self.set_aside == USUAL_SET_ASIDE:
+            return name
+        return f"{name}, near-empty {self.near_empty}%, group quarters {self.group_quarters}%"

@@ -8,7 +8,8 @@ import numpy as np
 from segtopo.base.arrays import Ints
 from segtopo.base.shared import cached_property
 from segtopo.data.city import City
-from segtopo.topology.methods import NEARLY_EMPTY, PRESETS, Method
+from segtopo.topology import set_aside
+from segtopo.topology.methods import Method
 
 if TYPE_CHECKING:
     from segtopo.topology.filtration import Filtration, Space
@@ -19,8 +20,7 @@ class PreparedCity:
 
     def __init__(self, city: City, method: Method) -> None:
         self.city, self.method = city, method
-        everyone = PRESETS[method.preset].keeps_every_unit
-        self.kept: Ints = np.flatnonzero(everyone | (city.total > NEARLY_EMPTY))
+        self.kept: Ints = np.flatnonzero(set_aside.reasons(city, method) == set_aside.KEPT)
 
     @cached_property
     def space(self) -> "Space":

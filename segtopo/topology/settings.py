@@ -7,10 +7,19 @@ from typing import Literal, get_args
 
 from segtopo.base.errors import SegtopoError, check_choice, resolve_name
 from segtopo.data.groups import GROUP_SHORTCUTS, default_groups
-from segtopo.topology.methods import DEFAULT_MAJORITY, FILTRATIONS, PRESETS, Method
+from segtopo.topology.methods import (
+    DEFAULT_MAJORITY,
+    FILTRATIONS,
+    NO_SET_ASIDE,
+    PRESETS,
+    USUAL_SET_ASIDE,
+    Method,
+)
 
 Scale = Literal["hellinger", "none"]
-Measure = Literal["images", "landscapes", "wasserstein", "bottleneck", "indices", "shares"]
+Measure = Literal[
+    "traits", "images", "landscapes", "wasserstein", "bottleneck", "indices", "shares"
+]
 Algorithm = Literal["k-medoids", "k-means", "divide-and-combine", "frechet"]
 
 MEASURES: tuple[Measure, ...] = get_args(Measure)
@@ -18,7 +27,7 @@ ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 # These two ignore shape, to show what it adds.
 BASELINES: tuple[Measure, ...] = ("indices", "shares")
 # These compare z-scores, taken over all the data's cities whichever are chosen.
-STANDARDISED: tuple[Measure, ...] = ("indices",)
+STANDARDISED: tuple[Measure, ...] = ("traits", "indices")
 SCALES: tuple[Scale, ...] = get_args(Scale)
 
 
@@ -29,6 +38,10 @@ MAX_P = 8
 MAX_DRAWS = 100_000
 
 
+class _Usual(str):
+    """A measure that nobody named. It gives way when the method, or an atlas, calls for another."""
+
+
 @dataclass(frozen=True)
 class Settings:
     """How cities are turned into bars and compared.
@@ -36,7 +49,11 @@ class Settings:
     `groups=None` means the data's default groups. `majority` is the percent share from which a
     level-set front starts. `scale=None` follows the preset: Hellinger under `comparable`, none
     under `paper`. `orders` is how many landscapes are used, and `p` is the Wasserstein exponent.
-    `measure` and `p` default to images and 1 or, for the `frechet` algorithm, to Wasserstein and 2.
+    `measure` defaults to traits where the method has them, and otherwise to images, and `p` to 1;
+    for the `frechet` algorithm they default to Wasserstein and 2. Under `comparable`, a unit is set
+    aside if it has at most `near_empty` percent (10) of the median unit's people, or if over
+    `group_quarters` percent (50) of them live in group quarters. An atlas fills in these two as it
+    was built.
     """
 
     filtration: str = "cubical"
@@ -48,16 +65,25 @@ class Settings:
     algorithm: Algorithm = "k-medoids"
     orders: int = DEFAULT_ORDERS
     p: float | None = None
+    near_empty: int | None = None
+    group_quarters: int | None = None
 
     def __post_init__(self) -> None:
         on_diagrams = self.algorithm == "frechet"
-        if self.measure is None:
-            object.__setattr__(self, "measure", "wasserstein" if on_diagrams else "images")
         usual_p = 2 if on_diagrams else 1
         object.__setattr__(self, "p", float(usual_p if self.p is None else self.p))
         check_choice("filtration", self.filtration, FILTRATIONS)
         check_choice("preset", self.preset, FILTRATIONS[self.filtration])
+        has_traits = FILTRATIONS[self.filtration][self.preset].has_traits
+        if not self.names_a_measure:
+            usual = "traits" if has_traits else "images"
+            object.__setattr__(self, "measure", _Usual("wasserstein" if on_diagrams else usual))
         check_choice("measure", self.measure, MEASURES)
+        if self.measure == "traits" and not has_traits:
+            raise SegtopoError(
+                f"there are no traits under the {self.method}; use the comparable preset with cubical or graph"
+            )
+        self._check_set_aside()
         check_choice("algorithm", self.algorithm, ALGORITHMS)
         if self.scale is not None:
             check_choice("scale", self.scale, SCALES)
@@ -79,6 +105,19 @@ class Settings:
                 raise SegtopoError("choose at least one group")
             object.__setattr__(self, "groups", groups)
 
+    def _check_set_aside(self) -> None:
+        for name, none in NO_SET_ASIDE._asdict().items():
+            if (percent := getattr(self, name)) not in (None, *range(101)):
+                raise SegtopoError(f"{name} must be a whole percent, 0 to 100, not {percent}")
+            if PRESETS[self.preset].keeps_every_unit and percent not in (None, none):
+                raise SegtopoError(
+                    f"the {self.preset} preset keeps every unit, so it takes no {name}"
+                )
+
+    @property
+    def names_a_measure(self) -> bool:
+        return self.measure is not None and not isinstance(self.measure, _Usual)
+
     @classmethod
     def of(cls, method: Method, groups: Sequence[str] | None = None) -> "Settings":
         return cls(groups=groups, **method._asdict())
@@ -87,7 +126,14 @@ class Settings:
     def method(self) -> Method:
         from_majority = FILTRATIONS[self.filtration][self.preset].by_distance
         majority = int(self.majority) if from_majority else DEFAULT_MAJORITY
-        return Method(self.filtration, self.preset, majority)
+        usual = NO_SET_ASIDE if PRESETS[self.preset].keeps_every_unit else USUAL_SET_ASIDE
+        return Method(
+            self.filtration,
+            self.preset,
+            majority,
+            usual.near_empty if self.near_empty is None else int(self.near_empty),
+            usual.group_quarters if self.group_quarters is None else int(self.group_quarters),
+        )
 
     @property
     def scaled(self) -> bool:
@@ -106,13 +152,15 @@ class Settings:
             "preset": shaped and self.preset,
             "majority": shaped and self.method.recipe.by_distance and self.majority,
             "groups": ",".join(self.groups or ()),
-            "measure": self.measure,
+            "measure": str(self.measure),
             "orders": self.measure == "landscapes" and self.orders,
             "p": self.measure == "wasserstein" and self.p,
             "scale": vectors and ("hellinger" if self.scaled else "none"),
             "algorithm": self.algorithm,
         }
-        return {name: value for name, value in columns.items() if value}
+        sets_aside = shaped and not PRESETS[self.preset].keeps_every_unit
+        in_force: dict[str, object] = {name: value for name, value in columns.items() if value}
+        return in_force | (self.method.set_aside._asdict() if sets_aside else {})
 
     def groups_among(self, available: Sequence[str]) -> tuple[str, ...]:
         """The chosen groups, spelt and ordered as in the data."""

@@ -29,6 +29,11 @@ class Neighbours(NamedTuple):
         cell, other = np.divmod(keys[np.diff(keys, prepend=-1) > 0], cells)
         return cls(np.searchsorted(cell, np.arange(cells + 1)), other - cell)
 
+    def pairs(self) -> Ints:
+        """Each two neighbours once, of cells that are not on a grid."""
+        cell = np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+        return np.column_stack([cell, cell + self.steps])[self.steps > 0]
+
     @classmethod
     def on_grid(cls, width: int, directions: list[tuple[int, int]]) -> "Neighbours":
         """Each (down, right) direction and its opposite, on a grid framed by a margin of cells."""

@@ -22,7 +22,7 @@ def server(browser):
 
 @pytest.fixture(scope="session")
 def full_server(browser, real_data):
-    files = [("--data", real_data / f"cities-{year}.parquet") for year in (2020, 2010)]
+    files = [("--data", real_data / "exact" / f"cities-{year}.parquet") for year in (2020, 2010)]
     with serving(*files[0], *files[1]) as address:
         yield address
 

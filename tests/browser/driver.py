@@ -24,9 +24,13 @@ QUIET = [
 # Only WebGL is emulated. Emulating a whole GPU makes everything else several times slower.
 WEBGL = ["--disable-gpu", "--enable-unsafe-swiftshader"]
 
-_SCROLLED_TO = (
-    "each => (each.scrollIntoView({block: 'center'}), each.getBoundingClientRect().toJSON())"
-)
+_SCROLLED_TO = """async each => {
+  const moving = document.getAnimations().filter(one => one.effect.getTiming().iterations < Infinity)
+  await Promise.allSettled(moving.map(one => one.finished))
+  each.scrollIntoView({ block: "center" })
+  await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
+  return each.getBoundingClientRect().toJSON()
+}"""
 
 expect.set_options(timeout=30_000)
 
@@ -145,9 +149,15 @@ class Visit:
         with self.rerun():
             target.click()
 
-    def select(self, key, option):
+    def unfold(self, key):
+        """A list closes if anything scrolls under it, so it is opened once its field is at rest."""
         field = self.widget(key).locator("input")
+        self.until(lambda: field.evaluate(_SCROLLED_TO) == field.evaluate(_SCROLLED_TO))
         field.click()
+        return field
+
+    def select(self, key, option):
+        field = self.unfold(key)
         field.fill(option)
         self.click(self.page.get_by_role("option", name=option).first)
         field.blur()

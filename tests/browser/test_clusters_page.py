@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import segtopo
 from segtopo import Settings
 from segtopo.base.paths import APP
-from segtopo.figures import palette
+from segtopo.figures import cluster_words, palette
 from tests.browser.driver import accepts, free_port, running
 
 
@@ -98,8 +98,8 @@ def test_tabs_marks_and_download(visit, server):
     visitor.sees("Variance explained")
     visitor.tab("How many clusters?")
     visitor.sees("the mean silhouette is")
-    visitor.tab("How firm are they?")
-    visitor.sees("adjusted Rand index")
+    visitor.tab("What are they made of?")
+    visitor.sees("On the data of 2010")
     table = pd.read_csv(visitor.download("Clusters as CSV").path())
     expected = segtopo.cluster(segtopo.starter_atlas(), Settings("level-set", groups=["black"]))
     assert table["medoid"].dropna().tolist() == expected.table()["medoid"].dropna().tolist()
@@ -132,3 +132,29 @@ def test_the_server_listens_on_loopback_unless_told_otherwise(browser):
             assert not accepts("127.0.0.2", port)
     with running([*ours, "--host", "127.0.0.2"], port, host="127.0.0.2"):
         assert not accepts("127.0.0.1", port)
+
+
+def test_a_search_shows_a_citys_cluster_traits_and_nearest_and_changes_no_cluster(visit, server):
+    visitor, atlas = visit(server), segtopo.starter_atlas()
+    clustering = segtopo.cluster(atlas)
+    visitor.select("find", "Chicago")
+    name = cluster_words.descriptions(clustering)[clustering.labels["Chicago, IL"]].name
+    found = visitor.widget("found")
+    expect(found).to_contain_text(f"Chicago, IL is in the cluster “{name}”")
+    expect(found).to_contain_text(
+        f"strength {clustering.traits.loc['Chicago, IL', 'strength']:.0f}"
+    )
+    for city in segtopo.nearest_cities(atlas, "Chicago").index:
+        expect(found.get_by_role("link", name=city)).to_be_visible()
+    expect_medoids(visitor, clustering)
+    visitor.click_marker("continuum", atlas.names.index("Houston, TX"), "Houston, TX")
+    visitor.sees("Houston, TX: the shape")
+    expect(visitor.widget("traits")).to_contain_text("Pieces 4.6")
+
+
+def test_images_are_one_click_away(visit, server):
+    visitor = visit(server)
+    expect(visitor.widget("continuum").locator(".point")).to_have_count(112)
+    visitor.press("main-measure", "Pictures of bars (images)")
+    visitor.sees("compared as pictures")
+    expect_medoids(visitor, segtopo.cluster(segtopo.starter_atlas(), Settings(measure="images")))

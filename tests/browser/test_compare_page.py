@@ -30,7 +30,7 @@ def test_two_settings_side_by_side(visit, server):
 def test_a_cell_of_the_heatmap_loads_its_pair(visit, server):
     visitor = visit(f"{server}/Compare?tab=agreement")
     visitor.sees("Which cities stay together")
-    visitor.click_marker("agreement", 8 * 1 + 5, re.compile(r"level-set WB \(.*cubical B \("))
+    visitor.click_marker("agreement", 8 * 1 + 5, re.compile(r"level-set WB \(paper\) · 2\s*6"))
     visitor.sees("level-set WB (paper), K = 4")
     visitor.sees("cubical B (paper), K = 4")
     assert (visitor.query["filtration2"], visitor.query["groups2"]) == (["cubical"], ["black"])
@@ -39,8 +39,7 @@ def test_a_cell_of_the_heatmap_loads_its_pair(visit, server):
 def test_only_sensible_combinations_are_offered(visit, server):
     visitor = visit(f"{server}/?groups=black&measure=bottleneck&algorithm=k-means")
     visitor.page.get_by_text("How cities are compared").click()
-    visitor.widget("algorithm").locator("input").hover()
-    visitor.widget("algorithm").locator("input").click()
+    visitor.unfold("algorithm")
     expect(visitor.page.get_by_role("option")).to_have_text(["Typical cities (K-medoids)"])
     visitor.page.keyboard.press("Escape")
     for key, option in (
@@ -87,8 +86,8 @@ def test_the_change_ranking_leads_to_one_city_in_two_years(visit, server, full_s
         table = pd.read_csv(visitor.download("Change as CSV").path())
         assert table.iloc[0][["city", "units_before", "units_after", "p"]].tolist() == [
             "Chicago, IL",
-            802,
-            797,
+            796,
+            792,
             1,
         ]
         visitor.click_marker("changes", 0, table["city"][0])

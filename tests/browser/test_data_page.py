@@ -38,7 +38,7 @@ def test_cook_county_by_upload_which_others_cannot_see(visit, server, real_data,
     follow(visitor, "Open Cook County")
     expect(visitor.page.locator(".units path")).to_have_count(1332)
     visitor.tab("Among the 112")
-    expect(visitor.page.get_by_role("link", name="Chicago, IL")).to_be_visible()
+    expect(visitor.page.get_by_role("link", name="Philadelphia, PA")).to_be_visible()
     visit(visitor.page.url).sees("There is no city named “Cook County”")
 
 
@@ -99,7 +99,8 @@ def test_awkward_names_stay_text(visit, tmp_path):
         visitor = visit(address)
         page = visitor.page
         for name in AWKWARD:
-            visitor.sees(f"Like {name}")
+            expect(page.locator(".cards")).to_contain_text(name)
+            expect(visitor.widget("continuum")).to_contain_text(name)
             expect(visitor.widget("groups")).to_contain_text(name)
         visitor.sees("**a** {{ 7*7 }}")
         expect(page.locator(".profile")).to_contain_text(f"{AWKWARD[0]} share")

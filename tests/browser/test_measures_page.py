@@ -13,7 +13,7 @@ def test_the_ranking_and_any_two_figures(visit, server):
 
 def test_one_citys_indices_and_their_map(visit, server):
     visitor = visit(f"{server}/Measures?tab=indices&city=Chicago, IL")
-    expect(visitor.page.get_by_role("row", name="Dissimilarity from White")).to_contain_text("81.3")
+    expect(visitor.page.get_by_role("row", name="Dissimilarity from White")).to_contain_text("81.4")
     visitor.sees("Duncan and Duncan")
     visitor.select("city", "Bronx")
     visitor.page.get_by_role("link", name="Colour the city's map").click()

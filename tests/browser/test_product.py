@@ -35,6 +35,16 @@ def test_painting_the_invented_city_changes_both_barcodes(visit, server):
     visitor.sees("Dissimilarity: 100")
 
 
+def test_painting_the_invented_city_changes_its_traits(visit, server):
+    visitor = visit(f"{server}/Learn?tab=traits")
+    visitor.press("pattern", "Four blocks")
+    green = visitor.page.get_by_test_id("stMetricValue")
+    expect(green.nth(1)).to_have_text("4.0")
+    visitor.press("pattern", "One enclave")
+    for position, value in enumerate(("100", "1.0", "0.50")):
+        expect(green.nth(position)).to_have_text(value)
+
+
 def test_each_filtration_plays_on_new_york(visit, server):
     visitor = visit(f"{server}/Learn?tab=city")
     for label, counted in (
@@ -82,9 +92,9 @@ def test_the_report_opens_offline(visit, server, run, tmp_path):
     requests = []
     visitor.page.on("request", lambda request: requests.append(request.url))
     visitor.page.goto((tmp_path / "report.html").as_uri())
-    expect(visitor.page.locator("svg circle")).to_have_count(112)
+    expect(visitor.page.locator("svg.map circle")).to_have_count(112)
     expect(visitor.page.locator("img")).to_have_count(3 * 4 * 2)
-    for part in ("Variance explained", "comparable", "Totals exact"):
+    for part in ("Variance explained", "comparable", "2020 Census"):
         visitor.sees(part)
     assert all(address.startswith(("file:", "data:")) for address in requests)
     assert serious_problems(visitor.page, "body") == []

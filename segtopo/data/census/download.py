@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+import pandas as pd
 import requests
 import tenacity
 
@@ -16,6 +17,7 @@ from segtopo.base.errors import SegtopoError
 from segtopo.base.output import replacing
 from segtopo.base.paths import data_folder
 from segtopo.base.progress import Progress
+from segtopo.data.census.centres import read_centres
 
 FILES = "https://www2.census.gov"
 API = "https://api.census.gov"
@@ -64,22 +66,24 @@ class Bureau:
     def has_key(self) -> bool:
         return bool(self._key)
 
-    def find(self, path: str) -> Path | None:
-        """The archive, if it is already on this machine."""
+    def find(self, path: str, is_whole: Callable[[Path], bool] = zipfile.is_zipfile) -> Path | None:
+        """The file, if it is already on this machine."""
         name = path.rpartition("/")[2]
         places = [self.local / path, self.local / name] if self.local else []
-        return next(
-            (each for each in (*places, self.folder / name) if zipfile.is_zipfile(each)), None
-        )
+        return next(filter(is_whole, (*places, self.folder / name)), None)
 
     def archive(self, path: str) -> Path:
+        return self.find(path) or self._download(path, _check_zip)
+
+    def centres(self, path: str) -> pd.DataFrame:
+        return read_centres(self.find(path, _holds_centres) or self._download(path, _check_centres))
+
+    def _download(self, path: str, check: Callable[[Path], object]) -> Path:
         name = path.rpartition("/")[2]
-        if found := self.find(path):
-            return found
         if self.local:
             raise SegtopoError(f"{self.local} has no whole {name}; download {FILES}/{path} into it")
         address, target = f"{self.address}/{path}", self.folder / name
-        self._get(address, {}, target, _check_zip, f"Download it yourself and save it as {target}")
+        self._get(address, {}, target, check, f"Download it yourself and save it as {target}")
         return target
 
     def table(self, path: str, query: Mapping[str, str], name: str) -> list[list[str]]:
@@ -166,3 +170,16 @@ def _check_rows(file: Path) -> list[list[str]]:
     except (ValueError, TypeError, KeyError):
         pass
     raise _Passing("the reply was not a table")
+
+
+def _holds_centres(file: Path) -> bool:
+    try:
+        read_centres(file)
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def _check_centres(file: Path) -> None:
+    if not _holds_centres(file):
+        raise _Passing("the reply was not a table of centres of population")

@@ -9,6 +9,7 @@ from segtopo.base.errors import SegtopoError, check_choice
 from segtopo.base.progress import Progress, tracked
 from segtopo.data import store
 from segtopo.data.census import places
+from segtopo.data.census.centres import centres_in
 from segtopo.data.census.download import Bureau, FileProgress
 from segtopo.data.dataset import Dataset
 from segtopo.data.files import Provenance
@@ -21,13 +22,19 @@ from segtopo.data.importing.uploads import InputFile, blaming
 from segtopo.data.membership import belonging
 from segtopo.data.place import Place, places_as_attrs
 from segtopo.data.states import State
-from segtopo.data.units import LEVELS, RULES, Level, Rule
+from segtopo.data.units import DEFAULT_RULE, LEVELS, RULES, Level, Rule
+from segtopo.data.validation import GROUP_QUARTERS
 from segtopo.data.years import DEFAULT_YEAR, YEARS, census_of
 
 _LAYERS = {"tract": ("tract", 140), "block-group": ("bg", 150), "place": ("place", 160)}
+# What each rule adds to a dataset's title, and when it counts a unit in.
 _RULES = {
-    "share": "if 5% of it lies inside the limits or it covers 2% of the city",
-    "intersects": "if it meets the city's limits at all",
+    "majority": ("", "if most of its residents live inside the limits"),
+    "share": (
+        " under the 5% rule",
+        "if 5% of it lies inside the limits or it covers 2% of the city",
+    ),
+    "intersects": (" that intersect each city", "if it meets the city's limits at all"),
 }
 
 
@@ -45,7 +52,7 @@ def fetch(
     cities: Iterable[str] | None = None,
     year: int = DEFAULT_YEAR,
     level: Level = "tract",
-    rule: Rule = "share",
+    rule: Rule = DEFAULT_RULE,
     mirror: str | None = None,
     keep: bool = True,
     progress: Progress | None = None,
@@ -68,12 +75,18 @@ def fetch(
     notes: list[str] = []
     for state, own in tracked(limits.items(), progress):
         units = _outlines(bureau, year, state, level)
+        centres = None
+        if rule == "majority":
+            path = census_of(year).centres.format(fips=state.fips)
+            centres = centres_in(bureau.centres(path), units["geoid"])
         members = {
-            place.name: units[belonging(units.geometry, shape, rule)]
+            place.name: units[belonging(units.geometry, shape, rule, centres)]
             for place, shape in own.items()
         }
         if empty := [name for name, found in members.items() if found.empty]:
-            raise SegtopoError(f"no {kind} lies in {empty[0]}")
+            raise SegtopoError(
+                f"no {kind} belongs to {empty[0]} under the {rule} rule; try smaller units (--level) or a looser --rule"
+            )
         chosen = pd.concat([found.assign(city=name) for name, found in members.items()])
         counts = _counts(bureau, year, state, kind)
         # Units that have shapes, but in other cities, are not lost.
@@ -85,10 +98,10 @@ def fetch(
         )
     frame = pd.concat(frames, ignore_index=True)
     frame.attrs = Provenance(
-        f"Census {kind}s{'' if rule == 'share' else ' that intersect each city'}, {year}",
+        f"Census {kind}s{_RULES[rule][0]}, {year}",
         year,
-        f"U.S. Census Bureau, {year}: exact counts (table P2) and 1:500,000 outlines. "
-        f"A {kind} belongs to a city {_RULES[rule]}.",
+        f"U.S. Census Bureau, {year}: exact counts and 1:500,000 outlines. "
+        f"A {kind} belongs to a city {_RULES[rule][1]}.",
     ).as_attrs() | places_as_attrs(place for own in limits.values() for place in own)
     dataset = Dataset(frame)
     dataset.notes = [*notes, *dataset.notes]
@@ -132,10 +145,12 @@ def _counts(bureau: Bureau, year: int, state: State, kind: str) -> pd.DataFrame:
         file = bureau.archive(pl_path(year, state))
         with blaming(str(file)):
             return read_pl(file, kind)
-    columns = variables.API[year].columns
+    columns = dict(zip(variables.API[year].columns, variables.COUNTS, strict=True))
+    if quarters := census_of(year).api_group_quarters:
+        columns[quarters] = GROUP_QUARTERS
     within = f"state:{state.fips}" + ("" if kind == "tract" else " county:*")
     query = {"get": ",".join(columns), "for": f"{kind}:*", "in": within}
-    name = f"api-{year}-{state.fips}-{kind.replace(' ', '-')}.json"
+    name = f"api-{year}-{state.fips}-{kind.replace(' ', '-')}-{len(columns)}.json"
     header, *rows = bureau.table(f"data/{year}/dec/pl", query, name)
     table = pd.DataFrame(rows, columns=header)
     geoid = (
@@ -144,9 +159,5 @@ def _counts(bureau: Bureau, year: int, state: State, kind: str) -> pd.DataFrame:
         + table["tract"].str.ljust(6, "0")
         + table.get("block group", "")
     )
-    counts = (
-        table[list(columns)]
-        .set_axis(variables.COUNTS, axis=1)
-        .apply(pd.to_numeric, errors="coerce")
-    )
+    counts = table[list(columns)].rename(columns=columns).apply(pd.to_numeric, errors="coerce")
     return counts.assign(geoid=geoid)

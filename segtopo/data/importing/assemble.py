@@ -22,8 +22,8 @@ from segtopo.data.importing.shapes import read_shapes
 from segtopo.data.importing.tables import read_table
 from segtopo.data.importing.uploads import InputFile, blaming
 from segtopo.data.membership import belonging
-from segtopo.data.units import Rule
-from segtopo.data.validation import NOT_GROUPS
+from segtopo.data.units import DEFAULT_RULE, Rule
+from segtopo.data.validation import GROUP_QUARTERS, NOT_GROUPS
 
 File = str | Path | InputFile
 _RECOGNISED = Columns()
@@ -36,7 +36,7 @@ def import_files(
     boundary: File | None = None,
     *,
     columns: Columns = _RECOGNISED,
-    rule: Rule = "share",
+    rule: Rule = DEFAULT_RULE,
     crs: str | None = None,
     layer: str | None = None,
     year: int | None = None,
@@ -56,7 +56,7 @@ def import_files(
             units.geometry, _located(InputFile.of(boundary), None, crs).geometry, rule
         )
         if not inside.any():
-            raise SegtopoError(f"{shape_file.name}: no shape lies inside the boundary")
+            raise SegtopoError(f"{shape_file.name}: no shape lies inside the boundary; see --rule")
         notes.append(f"Left out {(~inside).sum():,} shapes outside the boundary.")
 
     table_id: str | None
@@ -127,7 +127,9 @@ def count_table(
             if (kind := unit_kind(next(iter(ids), ""))) == "unit":
                 raise SegtopoError("it is a PL 94-171 file, which needs shapes with a GEOID column")
             rows = read_pl(io.BytesIO(file.content), kind)
-            table = rows.set_axis(["geoid", *variables.PL.columns], axis=1)
+            table = rows.rename(
+                columns=dict(zip(variables.COUNTS, variables.PL.columns, strict=True))
+            )
             table.attrs["year"] = year
             return table
     return read_table(file, [*recognise.HEADINGS, *headings])
@@ -162,9 +164,12 @@ def _counts(
 ) -> tuple[pd.DataFrame, variables.Table | None]:
     """Every row's counts as numbers. Only the rows of `ids` need to be sound."""
     wanted = table.index.isin(ids.index)
+    quarters = find(table, given.group_quarters, [GROUP_QUARTERS])
     found, published = recognise.count_columns(
-        table[wanted] if wanted.any() else table, given, taken
+        table[wanted] if wanted.any() else table, given, {*taken, quarters}
     )
+    if quarters:
+        found[GROUP_QUARTERS] = quarters
     if reserved := set(given.groups) & set(NOT_GROUPS):
         raise SegtopoError(f"a group cannot be named {some(reserved)}")
     decimal = table.attrs.get("decimal", ".")
@@ -179,7 +184,7 @@ def _counts(
                 f"{column}, which is not a count"
             )
     if "total" not in rows:
-        rows["total"] = rows.sum(axis=1, skipna=False)
+        rows["total"] = rows.drop(columns=GROUP_QUARTERS, errors="ignore").sum(axis=1, skipna=False)
         notes.append("There is no total column, so each total is the sum of the groups.")
     pairs = [name if name == column else f"{name} = {column}" for name, column in found.items()]
     notes.append(f"Read {published.name if published else 'the counts'}: {', '.join(pairs)}.")

@@ -45,6 +45,7 @@ class Columns:
     groups: Mapping[str, str] = field(default_factory=dict)  # from each group's name to its column
     city: str | None = None
     name: str | None = None
+    group_quarters: str | None = None
 
     def given(self) -> list[str]:
         return [each for each in (self.id, self.total, self.city, *self.groups.values()) if each]

@@ -14,6 +14,7 @@ from pyarrow import csv
 
 from segtopo.base.errors import SegtopoError
 from segtopo.data.importing.variables import COUNTS
+from segtopo.data.validation import GROUP_QUARTERS
 from segtopo.data.years import CENSUSES
 
 _SUMMARY_LEVELS = {"tract": b"140", "block group": b"150", "block": b"750"}
@@ -22,9 +23,11 @@ _SUMMARY_LEVELS = {"tract": b"140", "block group": b"150", "block": b"750"}
 _HEADER = {"level": 2, "component": 4, "record": 7, "geoid": 9}
 _SEGMENT = {"record": 4, "total": 76, "hispanic": 77, "white": 80, "black": 81, "asian": 83}
 _OTHER_RACES = (82, 84, 85, 86)
+_QUARTERS_SEGMENT = {"record": 4, GROUP_QUARTERS: 5}
 
 _HEADER_MEMBER = re.compile(r"[a-z]{2}geo(\d{4})\w*\.pl$", re.I)
 _SEGMENT_MEMBER = re.compile(r"[a-z]{2}00001\d{4}\w*\.pl$", re.I)
+_QUARTERS_MEMBER = re.compile(r"[a-z]{2}00003\d{4}\w*\.pl$", re.I)
 
 
 def pl_year(members: Sequence[str]) -> int | None:
@@ -33,12 +36,20 @@ def pl_year(members: Sequence[str]) -> int | None:
 
 
 def read_pl(file: Path | IO[bytes], kind: str) -> pd.DataFrame:
-    """`geoid`, `total` and the four groups, for each tract, block group or block."""
+    """`geoid`, `total` and the four groups, for each tract, block group or block.
+
+    From 2020 on, an archive also gives `group_quarters`.
+    """
     try:
         with zipfile.ZipFile(file) as archive:
             header, segment = (_member(archive, each) for each in (_HEADER_MEMBER, _SEGMENT_MEMBER))
             units = _units(archive, header, kind)
-            counts = _counts(archive, segment, units["record"])
+            races = {f"race {position}": position for position in _OTHER_RACES}
+            counts = _counts(archive, segment, _SEGMENT | races, units["record"])
+            quarters = [
+                _counts(archive, name, _QUARTERS_SEGMENT, units["record"])
+                for name in _members(archive, _QUARTERS_MEMBER)
+            ]
     except (zipfile.BadZipFile, zlib.error, pa.ArrowException) as error:
         raise SegtopoError(f"it is not a whole PL 94-171 archive ({str(error)[:120]})") from error
     table = units.to_pandas().merge(counts.to_pandas(), on="record")
@@ -47,13 +58,18 @@ def read_pl(file: Path | IO[bytes], kind: str) -> pd.DataFrame:
         raise SegtopoError(
             "its counts are missing or do not add up, so it is not in the PL 94-171 layout"
         )
-    return table[["geoid", *COUNTS]]
+    if not quarters:
+        return table[["geoid", *COUNTS]]
+    return table.merge(quarters[0].to_pandas(), how="left")[["geoid", *COUNTS, GROUP_QUARTERS]]
+
+
+def _members(archive: zipfile.ZipFile, pattern: re.Pattern[str]) -> list[str]:
+    return [name for name in archive.namelist() if pattern.search(name) and "__MACOSX" not in name]
 
 
 def _member(archive: zipfile.ZipFile, pattern: re.Pattern[str]) -> str:
-    for name in archive.namelist():
-        if pattern.search(name) and "__MACOSX" not in name:
-            return name
+    if names := _members(archive, pattern):
+        return names[0]
     raise SegtopoError("it lacks the geographic header or the first segment of a PL 94-171 file")
 
 
@@ -102,8 +118,9 @@ def _fixed_width(
     return pa.record_batch({**fields, "geoid": pc.binary_join_element_wise(*parts, b"")})
 
 
-def _counts(archive: zipfile.ZipFile, member: str, records: pa.ChunkedArray) -> pa.Table:
-    fields = _SEGMENT | {f"race {position}": position for position in _OTHER_RACES}
+def _counts(
+    archive: zipfile.ZipFile, member: str, fields: dict[str, int], records: pa.ChunkedArray
+) -> pa.Table:
     wanted, found, missing = pd.Index(records.to_numpy()), [], len(records)
     for batch in _batches(
         archive, member, "|" if _piped(archive, member) else ",", fields, pa.int64()

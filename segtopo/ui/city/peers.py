@@ -3,11 +3,12 @@
 import streamlit as st
 
 from segtopo.atlas.build import atlas_for
-from segtopo.compare.clustering import NO_BARS, cluster
+from segtopo.atlas.model import settled
+from segtopo.compare.clustering import cluster
 from segtopo.compare.distances import nearest_cities
 from segtopo.compare.placement import place_among
-from segtopo.data.years import DEFAULT_YEAR, YEARS
-from segtopo.figures import city_charts, words
+from segtopo.data.years import DEFAULT_YEAR, STARTER_YEARS
+from segtopo.figures import city_charts, cluster_words, words
 from segtopo.figures.cluster_cards import cluster_heading
 from segtopo.sources import catalogue
 from segtopo.sources.catalogue import Source
@@ -15,17 +16,18 @@ from segtopo.topology.settings import Settings
 from segtopo.ui.shared import elements, pickers, shell
 
 
-def among_cities(city: str, source: Source, settings: Settings) -> None:
+def among_cities(city: str, group: str, source: Source, settings: Settings) -> None:
     if len(source.names) == 1:
         st.markdown("This data holds no other city. The next tab places it among the 112.")
         return
     with shell.progress_bar("Measuring the other cities") as progress:
         atlas = atlas_for(source.load(), settings, progress=progress)
-    settings = pickers.chosen_settings(settings, atlas.groups)
+    settings = pickers.chosen_settings(settled(settings, atlas), atlas.groups)
+    shown = group if group in atlas.groups else atlas.groups[0]
     left, right = st.columns([3, 2])
     with left:
         st.dataframe(
-            city_charts.ranked_figures(atlas, city),
+            city_charts.ranked_figures(atlas, city, settings.method, shown),
             hide_index=True,
             height="content",
             alt="The city's figures and ranks",
@@ -35,42 +37,36 @@ def among_cities(city: str, source: Source, settings: Settings) -> None:
         with shell.explained():
             clustering = cluster(atlas, settings, min(pickers.chosen_k(), len(atlas.names)))
             if number := clustering.labels.get(city):
-                st.html(cluster_heading(number, f"Cluster {number} of {clustering.k}"))
-                summary = words.cluster_summary(clustering.profile, number)
-                st.markdown(shell.plain(f"Like {clustering.medoids[number - 1]}. {summary}"))
+                described = cluster_words.descriptions(clustering)[number]
+                st.html(cluster_heading(number, f"In the cluster “{described.name}”"))
+                st.markdown(shell.plain(cluster_words.membership(clustering, city)))
             else:
-                st.markdown(f"In no cluster: it has {NO_BARS}.")
+                st.markdown(f"In no cluster: it has {clustering.why_unplaced}.")
         if nearest := list(nearest_cities(atlas, city, settings).index):
             st.markdown("**Most alike in shape**")
-            _city_links(nearest, {})
+            elements.city_links(nearest, {})
     groups = settings.groups_among(atlas.groups)
     elements.credit(source, f"Settings: {words.settings_name(settings, groups)}.")
 
 
 def among_the_112(city: str, source: Source, settings: Settings) -> None:
-    reference = catalogue.national(source.year if source.year in YEARS else DEFAULT_YEAR)
+    reference = catalogue.national(source.year if source.year in STARTER_YEARS else DEFAULT_YEAR)
     settings = pickers.chosen_settings(settings, source.load().groups)
     with shell.progress_bar("Measuring the cities") as progress:
         placed = place_among(
             source.load(), reference.load(), settings, pickers.chosen_k(), [city], progress
         ).iloc[0]
     if placed["note"]:
-        st.markdown(f"It cannot be placed: it has {NO_BARS}.")
+        st.markdown(f"It cannot be placed: it has {placed['note']}.")
         return
     st.html(cluster_heading(placed["cluster"], f"Nearest to cluster {placed['cluster']}"))
     st.markdown(
         shell.plain(f"That cluster's most typical city is {placed['medoid']}. Most alike in shape:")
     )
-    _city_links(placed["nearest"].split("; "), {"data": reference.family})
+    elements.city_links(placed["nearest"].split("; "), {"data": reference.family})
     st.caption(
         shell.plain(
             f"This compares two sources: “{source.provenance.title}” and “{reference.provenance.title}”. "
             "Units of another size, or groups defined another way, change a city's bars."
         )
     )
-
-
-def _city_links(cities: list[str], changes: dict[str, str]) -> None:
-    with st.container(gap="xsmall"):
-        for city in cities:
-            shell.link("City", city, {**changes, "city": city})

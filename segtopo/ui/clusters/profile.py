@@ -20,3 +20,6 @@ def profile(clustering: Clustering) -> None:
             else f" Clusters explain {size:.0%} of the variance of log population."
         )
     )
+    elements.download_table(
+        "Profile as CSV", "profile", clustering.profile.table, **clustering.described()
+    )

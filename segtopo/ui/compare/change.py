@@ -25,10 +25,14 @@ def decade(family: Sequence[Source]) -> None:
             {"data": catalogue.STARTER, "tab": "change"},
         )
         return
-    after, before = family[0], family[-1]
+    after, before = family[:2]
     with st.sidebar:
         available = after.load().groups
-        group, settings, p = pickers.group(available), pickers.method(), pickers.exponent()
+        group, settings, p = (
+            pickers.group(available),
+            pickers.method(before.load(), after.load()),
+            pickers.exponent(),
+        )
         cities = pickers.cities(after.load())
     with shell.progress_bar("Measuring both years") as progress:
         table = change(
@@ -40,6 +44,7 @@ def decade(family: Sequence[Source]) -> None:
             f"Where the shape of {words.group_name(group)} neighbourhoods changed most, {before.year} to {after.year}. "
         )
         + " **Tracts are redrawn at each census, and that alone changes bars**, so check the tract counts. "
+        "So does setting aside jails and campuses, which only the 2020 counts allow. "
         "A larger city also has more bars to change. Click a city to see both years."
     )
     left, right = st.columns([2, 3])

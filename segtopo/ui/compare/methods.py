@@ -41,7 +41,7 @@ class Recipe(NamedTuple):
         own = {
             name: value
             for name, value in asdict(self.settings).items()
-            if value != getattr(DEFAULTS, name)
+            if value != getattr(DEFAULTS, name) or name == "measure"
         }
         return json.dumps({"year": self.source.year, "k": self.k, **own}, separators=(",", ":"))
 

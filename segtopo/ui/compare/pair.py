@@ -29,8 +29,9 @@ def two_cities(family: Sequence[Source]) -> None:
         groups = [each for each in chosen[0][1].load().groups if each in chosen[1][1].load().groups]
         if not groups:
             raise SegtopoError("these two have no group in common")
-        group, settings, p = pickers.group(groups), pickers.method(), pickers.exponent()
-    check_one_method(*(source.load() for _, source in chosen))
+        data = [source.load() for _, source in chosen]
+        group, settings, p = pickers.group(groups), pickers.method(*data), pickers.exponent()
+    check_one_method(settings, *data)
     with st.spinner("Measuring the cities"):
         first, second = (_side(city, source, group, settings) for city, source in chosen)
     pairs = match_bars(first.bars, second.bars, p)

@@ -43,7 +43,7 @@ def census() -> None:
             everything = st.form_submit_button("Fetch all 112 cities")
         st.caption(
             "The 112 need the files of dozens of states, which is a large download; with `CENSUS_API_KEY` "
-            "set it is far smaller. Their exact results then replace the estimates."
+            "set it is far smaller. Each city then has a map, and any setting can be used."
         )
     names = [line for line in typed.splitlines() if line.strip()]
     if some and not names:

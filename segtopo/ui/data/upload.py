@@ -10,6 +10,7 @@ from segtopo.data.importing import tables
 from segtopo.data.importing.assemble import count_table, import_files
 from segtopo.data.importing.columns import Columns, UnknownColumnsError
 from segtopo.data.importing.uploads import InputFile
+from segtopo.data.units import DEFAULT_RULE
 from segtopo.figures import words
 from segtopo.sources import catalogue
 from segtopo.ui.data import parts
@@ -46,7 +47,7 @@ def _file(uploaded: UploadedFile | None) -> InputFile | None:
 
 def _form(shapes: InputFile, counts: InputFile | None, boundary: InputFile | None) -> None:
     name = st.text_input("Name of the city", placeholder="From the file", key="import name")
-    rule = parts.rule_picker("import rule") if boundary else "share"
+    rule = parts.rule_picker("import rule") if boundary else DEFAULT_RULE
     with (
         st.expander("If the file needs help"),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -96,6 +97,7 @@ def _columns(shapes: InputFile, counts: InputFile | None, layer: str | None) -> 
             pick("Id in the table", theirs) if counts else None,
         )
         total, city, name = pick("Total", theirs), pick("City", both), pick("Unit name", both)
+        quarters = pick("Group quarters", theirs)
     chosen = st.multiselect("Group columns", theirs, placeholder="Automatic", key="column groups")
     with st.container(horizontal=True):
         names = [
@@ -105,7 +107,9 @@ def _columns(shapes: InputFile, counts: InputFile | None, layer: str | None) -> 
         ]
     if len(set(names)) < len(names):
         raise SegtopoError("two groups have the same name")
-    return Columns(table_id, shape_id, total, dict(zip(names, chosen, strict=True)), city, name)
+    return Columns(
+        table_id, shape_id, total, dict(zip(names, chosen, strict=True)), city, name, quarters
+    )
 
 
 def _result(source: catalogue.Source) -> None:

@@ -2,48 +2,13 @@
 
 import streamlit as st
 
-from segtopo.figures import words
-from segtopo.figures.lesson import lesson
-from segtopo.sources import invented
-from segtopo.ui.shared import pickers, shell, state
+from segtopo.ui.learn.canvas import canvas
+from segtopo.ui.shared import shell
 from segtopo.ui.shared.linked import linked_view
-
-_PRESETS = {
-    "line": "A dividing line",
-    "enclave": "One enclave",
-    "ring": "A ring",
-    "checkerboard": "A checkerboard",
-}
 
 
 def paint() -> None:
-    painting = state.text("grid") or ""
-    painting = painting if invented.is_painting(painting) else invented.PRESETS["ring"]
-    shown = lesson(painting)
-    st.markdown(
-        "This city is **invented**. Every cell has the same number of people, who are Green or Violet. "
-        "Pick a pattern, or click cells to paint your own."
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        current = next((name for name, each in invented.PRESETS.items() if each == painting), None)
-        st.pills(
-            "Pattern",
-            list(_PRESETS),
-            format_func=_PRESETS.__getitem__,
-            **state.bound(
-                "pattern", current, lambda name: {"grid": invented.PRESETS.get(name, painting)}
-            ),
-        )
-        mixing = pickers.toggle("Paint cells half and half", "mixing")
-    grid, *sides = st.columns(3)
-    with grid:
-        st.markdown(f"**Dissimilarity: {shown.score}**", help=words.INDEX_MEANINGS)
-        linked_view(
-            shown.grid,
-            "grid",
-            on_paint=lambda cell: state.choose({"grid": invented.painted(painting, cell, mixing)}),
-            height="300px",
-        )
+    shown, sides = canvas("Pick a pattern, or click cells to paint your own.", 2)
     for column, (group, (has, scene)) in zip(sides, shown.barcodes.items(), strict=True):
         with column:
             st.markdown(f"**{group}** has {has}")
@@ -54,7 +19,7 @@ def paint() -> None:
                 height="385px",
             )
     st.markdown(
-        "- The usual index, dissimilarity, is **100 for all four patterns**. "
+        "- The usual index, dissimilarity, is **100 for all five patterns**. "
         "It cannot tell them apart. The barcodes can.\n"
         "- Each **blue bar is an enclave**: a separate area of the group. Each **orange bar is a hole**: "
         "an area that the group surrounds. Cells that touch at a corner count as joined.\n"

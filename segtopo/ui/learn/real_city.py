@@ -31,4 +31,4 @@ def real_city() -> None:
         height="clamp(380px, 100vh - 440px, 640px)",
     )
     elements.credit(source)
-    shell.link("Learn", "Next: from bars to clusters", {"tab": "clusters"})
+    shell.link("Learn", "Next: three traits", {"tab": "traits"})

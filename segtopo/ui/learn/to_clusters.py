@@ -12,7 +12,11 @@ from segtopo.ui.shared.linked import linked_view
 
 
 def to_clusters() -> None:
-    clustering = cluster(samples.starter_atlas(), Settings(groups=["black"]), 3)
+    clustering = cluster(samples.starter_atlas(), Settings(groups=["black"], measure="images"), 3)
+    st.markdown(
+        "The home page puts cities with like traits in one cluster. The papers compare whole barcodes "
+        "instead, which keeps more detail but also reflects how large each group is. This is their way:"
+    )
     left, right = st.columns(2)
     left.markdown(
         "1. **Bars become dots.** Here are the bars of Milwaukee's Black neighbourhoods. Click one to "

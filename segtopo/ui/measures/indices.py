@@ -6,6 +6,7 @@ import streamlit as st
 
 from segtopo.compare.ranking import indices_with_intervals, ranking
 from segtopo.compare.similarity import correlation
+from segtopo.data.selection import Selection
 from segtopo.figures import measure_charts, words
 from segtopo.figures.compare_charts import city_scatter
 from segtopo.indices.registry import LOCAL
@@ -20,7 +21,7 @@ def all_cities(family: Sequence[Source]) -> None:
         data = source.load()
         group, settings, cities = (
             pickers.group(data.groups),
-            pickers.method(),
+            pickers.method(data),
             pickers.cities(data),
         )
     with shell.progress_bar("Measuring and shuffling each city") as progress:
@@ -67,6 +68,7 @@ def all_cities(family: Sequence[Source]) -> None:
             figure, "A dot for each city. The table above has the same figures.", "two figures"
         )
     described = {"data": source.provenance.title, "group": group, **settings.method._asdict()}
+    described["cities"] = str(Selection.of(data.population, data.places, cities))
     elements.download_table("Ranking as CSV", "ranking", table.reset_index, **described)
     elements.credit(source, f"Settings: {settings.method}.")
 

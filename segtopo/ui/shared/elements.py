@@ -42,11 +42,16 @@ def drawn(html: Callable[[Clustering], str], clustering: Clustering) -> None:
     st.html(clustering.derived.get(html, lambda: html(clustering)))
 
 
-def city_map(clustering: Clustering, key: str, colours: Mapping[int, str] | None = None) -> None:
+def city_map(
+    clustering: Clustering,
+    key: str,
+    colours: Mapping[int, str] | None = None,
+    found: str | None = None,
+) -> None:
     """A national map on which a click opens the city."""
     dark = shell.dark()
     deck = clustering.derived.get(
-        ("map", dark, str(colours)), lambda: cluster_map(clustering, dark, colours)
+        ("map", dark, str(colours), found), lambda: cluster_map(clustering, dark, colours, found)
     )
     event = st.container(key=f"national {key}").pydeck_chart(
         deck,
@@ -56,6 +61,14 @@ def city_map(clustering: Clustering, key: str, colours: Mapping[int, str] | None
     )
     for dot in event["selection"]["objects"].get(CITY_LAYER, []):
         shell.go("City", {"city": dot["city"]})
+
+
+def city_links(
+    cities: Iterable[str], changes: Mapping[str, object], horizontal: bool = False
+) -> None:
+    with st.container(gap="xsmall", horizontal=horizontal):
+        for city in cities:
+            shell.link("City", city, {**changes, "city": city})
 
 
 def tabs(views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from segtopo.base.progress import Progress
-from segtopo.data.units import Level, Rule
+from segtopo.data.units import DEFAULT_RULE, Level, Rule
 from segtopo.ui.shared import shell
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def fetch_with_progress(
-    cities: list[str] | None, year: int, level: Level = "tract", rule: Rule = "share"
+    cities: list[str] | None, year: int, level: Level = "tract", rule: Rule = DEFAULT_RULE
 ) -> "Dataset":
     from segtopo.data.census.fetch import fetch
 

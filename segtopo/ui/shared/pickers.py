@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
-from segtopo.atlas.model import Atlas
+from segtopo.atlas.model import Atlas, settled
 from segtopo.data.groups import GROUP_SHORTCUTS, default_groups
 from segtopo.data.selection import SIZES, areas_of, select_cities
 from segtopo.data.states import STATES
 from segtopo.figures import words
 from segtopo.sources import catalogue
 from segtopo.sources.catalogue import Source
-from segtopo.topology.methods import DEFAULT_MAJORITY, FILTRATIONS
+from segtopo.topology.methods import DEFAULT_MAJORITY, FILTRATIONS, PRESETS
 from segtopo.topology.settings import DEFAULT_K, DEFAULT_ORDERS, DEFAULTS, Settings, algorithms_for
 from segtopo.ui.shared import shell, state, visitor
 
@@ -169,7 +169,10 @@ def groups(available: Sequence[str], side: str = "") -> list[str]:
 
 
 def method(
-    groups: Sequence[str] | None = None, side: str = "", usual: Settings = DEFAULTS
+    *data: "Dataset | Atlas",
+    groups: Sequence[str] | None = None,
+    side: str = "",
+    usual: Settings = DEFAULTS,
 ) -> Settings:
     filtration = select(
         "What is measured (filtration)",
@@ -191,7 +194,36 @@ def method(
         text=words.PRESETS.__getitem__,
         help=words.HELP["preset"],
     )
-    return Settings(filtration, preset, groups, majority)
+    chosen = settled(Settings(filtration, preset, groups, majority), *data)
+    return chosen if PRESETS[preset].keeps_every_unit else _set_aside(chosen, side)
+
+
+def _set_aside(settings: Settings, side: str) -> Settings:
+    usual = settings.method.set_aside
+    with st.expander("Tracts that are set aside"):
+        few = number(
+            "Near-empty, beside the median",
+            f"near_empty{side}",
+            0,
+            100,
+            usual.near_empty,
+            words.HELP["near_empty"],
+            "%d%%",
+        )
+        quarters = number(
+            "In group quarters, over",
+            f"group_quarters{side}",
+            0,
+            100,
+            usual.group_quarters,
+            words.HELP["group_quarters"],
+            "%d%%",
+        )
+    return (
+        settings
+        if (few, quarters) == usual
+        else replace(settings, near_empty=few, group_quarters=quarters)
+    )
 
 
 def comparison(method: Settings, side: str = "", shown: bool = True) -> Settings:
@@ -204,7 +236,13 @@ def comparison(method: Settings, side: str = "", shown: bool = True) -> Settings
             label, name + side, list(options), default, options.__getitem__, help=words.HELP[name]
         )
 
-    measure, more = pick("Compare cities by", "measure", words.MEASURES), {}
+    # `method` comes with the measure that suits its data, which is traits wherever there are any.
+    measures = {
+        name: text
+        for name, text in words.MEASURES.items()
+        if name != "traits" or method.measure == name
+    }
+    measure, more = pick("Compare cities by", "measure", measures), {}
     if measure == "landscapes":
         more["orders"] = pick(
             "Landscapes",
@@ -232,7 +270,7 @@ def exponent() -> int:
 def clustering(source: Source, side: str = "", usual: Settings = DEFAULTS) -> tuple[Settings, int]:
     """Every choice that makes a clustering but the data and the cities."""
     chosen, clusters = (
-        method(groups(source.load().groups, side), side, usual),
+        method(source.load(), groups=groups(source.load().groups, side), side=side, usual=usual),
         k(side, len(source.names)),
     )
     with st.expander("How cities are compared"):
@@ -276,7 +314,7 @@ def cities(data: "Dataset | Atlas") -> list[str]:
         "Population", "size", list(SIZES), text=words.SIZES.__getitem__, help=words.HELP["size"]
     )
     st.multiselect(
-        "Cities by name",
+        "Only these cities",
         names,
         placeholder="All",
         help=words.HELP["cities"],

@@ -24,7 +24,9 @@ _DEPENDENTS = {
     "data": ("city", "city2", "zoom", *_OF_A_DIAGRAM),
     "city": ("zoom", *_OF_A_DIAGRAM),
     "year": ("zoom", *_OF_A_DIAGRAM),
-    **dict.fromkeys(("group", "filtration", "preset", "majority"), _OF_A_DIAGRAM),
+    **dict.fromkeys(
+        ("group", "filtration", "preset", "majority", "near_empty", "group_quarters"), _OF_A_DIAGRAM
+    ),
 }
 
 

@@ -12,7 +12,7 @@ from segtopo.ui.shared import state
 if TYPE_CHECKING:
     from segtopo.figures.scene import Scene
 
-FULL_HEIGHT = "clamp(420px, 100vh - 330px, 760px)"
+FULL_HEIGHT = "clamp(420px, 100vh - 370px, 760px)"
 
 _FOLDER = Path(__file__).parent
 _PARTS = {

@@ -73,7 +73,7 @@ class MapPane {
 
   drawLegend() {
     const legend = this.view.find(".legend")
-    const { name, ramp, colours, keys } = this.colouring
+    const { name, ramp, colours, shades, keys } = this.colouring
     legend.replaceChildren()
     let [x, y] = [0, 8]
     const add = (width, parts, label) => {
@@ -87,7 +87,7 @@ class MapPane {
     }
     const swatch = attributes => [svg("rect", { width: 13, height: 13, ...attributes })]
     if (ramp) {
-      const strip = colours.slice(0, -1).map((fill, at) => svg("rect", { x: 2 * at, width: 2.5, height: 13, fill }))
+      const strip = colours.slice(0, shades).map((fill, at) => svg("rect", { x: 2 * at, width: 2.5, height: 13, fill }))
       add(-12, [], `${name}: ${ramp[0]}`)
       legend.lastChild.lastChild.setAttribute("x", 0)
       add(102, strip, ramp.at(-1))
@@ -104,10 +104,10 @@ class MapPane {
   }
 
   describe(unit) {
-    const { names, counts, percents, groups, people } = this.map
+    const { names, counts, percents, groups, people, notes } = this.map
     const [total, ...each] = counts[unit].map(count => count.toLocaleString("en"))
     const lines = groups.map((group, at) => `${group}: ${each[at]} (${percents[unit][at]}%)`)
-    return [names[unit], `${total} ${people}`, ...lines].join("\n")
+    return [names[unit], `${total} ${people}`, ...lines, notes[unit] ?? []].flat().join("\n")
   }
 
   listen() {

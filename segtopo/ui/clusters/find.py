@@ -1,0 +1,59 @@
+"""Finding one city among the clusters, and choosing between traits and images."""
+
+import streamlit as st
+
+from segtopo.compare.clustering import Clustering
+from segtopo.compare.distances import nearest_cities
+from segtopo.figures import cluster_cards, cluster_words, words
+from segtopo.ui.shared import elements, shell, state
+
+_MAIN_MEASURES = {"traits": "Three traits", "images": "Pictures of bars (images)"}
+
+
+def controls(clustering: Clustering) -> str | None:
+    """Returns the city that is searched for."""
+    names = clustering.atlas.names
+    found = next(iter(state.many("find", names)), None)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Find a city",
+            names,
+            None,
+            placeholder="Type its name",
+            width=320,
+            **state.bound("find", found),
+        )
+        if clustering.traits is not None:
+            measure = str(clustering.settings.measure)
+            st.segmented_control(
+                "Compare cities by",
+                list(_MAIN_MEASURES),
+                format_func=_MAIN_MEASURES.__getitem__,
+                help=words.HELP["measure"],
+                **state.bound(
+                    "main measure",
+                    measure if measure in _MAIN_MEASURES else None,
+                    lambda picked: {"measure": picked or measure},
+                ),
+            )
+    return found
+
+
+def result(clustering: Clustering, city: str) -> None:
+    with st.container(border=True, key="found", gap="xsmall"):
+        if number := clustering.labels.get(city):
+            name = cluster_words.descriptions(clustering)[number].name
+            st.html(cluster_cards.cluster_heading(number, f"{city} is in the cluster “{name}”"))
+        else:
+            why = (
+                f"it has {clustering.why_unplaced}"
+                if city in clustering.without_bars
+                else "it is not among the chosen cities"
+            )
+            st.markdown(f"**{shell.plain(city)} is in no cluster:** {why}.")
+        st.markdown(shell.plain(cluster_words.membership(clustering, city)))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            shell.link("City", f"Open {city}", {"city": city})
+            if nearest := list(nearest_cities(clustering.atlas, city, clustering.settings).index):
+                st.markdown("Most alike:", width="content")
+                elements.city_links(nearest, {}, horizontal=True)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from segtopo.atlas.build import atlas_for
 from segtopo.compare.clustering import cluster
+from segtopo.data.place import nouns
 from segtopo.figures import cluster_cards, cluster_words, words
 from segtopo.figures.report import report
 from segtopo.sources import catalogue
@@ -14,17 +15,19 @@ from segtopo.ui.clusters import find, how_many, made_of, means, overview, profil
 from segtopo.ui.shared import elements, pickers, shell, visitor
 
 with shell.page("Clusters"):
-    st.title("Which cities are segregated in a similar shape?")
     with st.sidebar:
         source = pickers.source()
         data = source.load()
+    one, many = nouns(data.places)
+    st.title(f"Which {many} are segregated in a similar shape?")
+    with st.sidebar:
         settings, k = pickers.clustering(source)
         cities = pickers.cities(data)
 
     with shell.progress_bar("Measuring the shape of each city") as progress:
         atlas = atlas_for(data, settings, progress=progress)
         clustering = cluster(atlas, settings, min(k, len(cities)), cities, progress)
-    earlier = catalogue.earlier(source.provenance, visitor.sources())
+    earlier = catalogue.earlier(source, visitor.sources())
     st.markdown(shell.plain(cluster_words.lead(clustering)))
     if atlas.traits is None:
         st.info(words.NO_TRAITS)
@@ -34,9 +37,9 @@ with shell.page("Clusters"):
 
     st.markdown(f":material/info: {words.CAUTION} {shell.plain(cluster_words.ties(clustering))}")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Click a dot to open its city.", width="content")
+        st.caption(f"Click a dot to open its {one}.", width="content")
         shell.link("Learn", "What is a shape?", {})
-        showcase = catalogue.showcase(source, visitor.sources())
+        showcase = catalogue.first_to_show(source)
         shell.link("City", f"See the neighbourhoods of {showcase}", {"city": None, "feature": None})
         elements.download_table(
             "Clusters as CSV", "clusters", clustering.table, **clustering.described()
@@ -54,7 +57,7 @@ with shell.page("Clusters"):
 
     if clustering.fit.means:
         means.mean_diagrams(clustering)
-    st.header("The shape of each cluster's most typical city")
+    st.header(f"The shape of each cluster's most typical {one}")
     elements.drawn(cluster_cards.medoid_grid, clustering)
 
     elements.tabs(

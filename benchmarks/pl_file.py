@@ -47,7 +47,7 @@ def with_pandas(path):
 
 
 if __name__ == "__main__" and sys.argv[1:]:
-    read_pl(Path(sys.argv[1]), sys.argv[2])
+    read_pl([Path(sys.argv[1])], sys.argv[2])
     print(f"  Peak memory: {peak_megabytes():.0f} MB (at most 500)")
 elif __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
@@ -56,7 +56,7 @@ elif __name__ == "__main__":
         for kind in ("tract", "block"):
             report(
                 f"Its {kind}s, pandas.read_csv",
-                best_of(3, lambda kind=kind: read_pl(path, kind)),
+                best_of(3, lambda kind=kind: read_pl([path], kind)),
                 theirs,
                 "2×",
             )

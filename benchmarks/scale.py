@@ -26,6 +26,13 @@ from tests.test_app import TABS
 def redrawn(frame, groups, seed):
     """The same units with a random tenth of their residents gone, so that no diagram is equal."""
     counts = np.random.default_rng(seed).binomial(frame[groups], 0.9)
+    frame = frame.assign(
+        **(
+            frame.filter(["group_quarters"])
+            * counts.sum(axis=1)[:, None]
+            // frame[["total"]].to_numpy().clip(1)
+        )
+    )
     return frame.assign(total=counts.sum(axis=1), **dict(zip(groups, counts.T, strict=True)))
 
 

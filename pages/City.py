@@ -5,19 +5,22 @@ from functools import partial
 import streamlit as st
 
 from segtopo.atlas.model import Atlas
+from segtopo.data.place import nouns
 from segtopo.figures import words
 from segtopo.figures.scene import atlas_scene
 from segtopo.figures.set_aside import summary
 from segtopo.figures.study import Study
 from segtopo.sources import catalogue
-from segtopo.ui.city import chance, downloads, no_map, peers, streets, traits
-from segtopo.ui.shared import elements, pickers, shell, state
+from segtopo.ui.city import chance, downloads, no_map, peers, related, streets, traits
+from segtopo.ui.shared import elements, pickers, shell, state, visitor
 from segtopo.ui.shared.linked import FULL_HEIGHT, linked_view
 
 with shell.page("City"):
     with st.sidebar:
         city, source, picked = pickers.city(pickers.family())
         data = source.load()
+        units = None if isinstance(data, Atlas) else data[city]
+        related.related(city, units, [name for each in visitor.sources() for name in each.names])
         group = pickers.group(data.groups)
         settings = pickers.method(data)
     st.title(shell.plain(f"{city}: the shape of its {words.group_name(group)} neighbourhoods"))
@@ -26,14 +29,24 @@ with shell.page("City"):
         f"Data: {source.provenance.title}. {source.provenance.source}"
     )
     others = picked if city in picked.names else source
+    place = data.places[data.names.index(city)]
     tabs = {
-        "cities": ("Among other cities", partial(peers.among_cities, city, group, others, settings))
+        "cities": (
+            f"Among other {nouns([place])[1]}",
+            partial(peers.among_cities, city, group, others, settings),
+        )
     }
-    if others.family not in (catalogue.STARTER, *catalogue.SAMPLES):
-        tabs["placed"] = ("Among the 112", partial(peers.among_the_112, city, others, settings))
+    if others.family not in (catalogue.CITIES, catalogue.METROS, *catalogue.SAMPLES):
+        label, places = (
+            ("100", catalogue.METROS) if place.kind == "metro" else ("112", catalogue.CITIES)
+        )
+        tabs["placed"] = (
+            f"Among the {label}",
+            partial(peers.among_the_starters, city, others, places, settings),
+        )
 
     if isinstance(data, Atlas):
-        no_map.no_map(data.places[data.names.index(city)], picked)
+        no_map.no_map(place, source)
         if data.has_traits(settings.method):
             own = data.group_traits(settings.method, group).loc[city]
             traits.traits(

@@ -1,4 +1,4 @@
-"""Rebuild the starter atlas from a folder that holds the 112 cities' tracts as cities-YEAR.parquet.
+"""Rebuild the starter atlas from a folder of tracts: cities-YEAR.parquet and metros-YEAR.parquet.
 
 python scripts/bundle_atlas.py FOLDER
 """
@@ -9,20 +9,34 @@ from pathlib import Path
 import geopandas as gpd
 
 import segtopo
-from segtopo.data.census.places import atlas_places
+from segtopo.data import areas
 from segtopo.data.place import places_as_attrs
-from segtopo.data.years import STARTER_YEARS
+from segtopo.data.years import YEARS
 from segtopo.sources.samples import starter_path
 
-RULE = "A tract belongs to a city if most of its residents live inside the limits."
+EXTENTS = {
+    "cities": "A tract belongs to a city if most of its residents live inside the limits.",
+    "metros": "A metro area is its counties of March 2020.",
+}
+
+
+def dataset(folder: Path, places: str, year: int) -> segtopo.Dataset:
+    frame = gpd.read_parquet(folder / f"{places}-{year}.parquet")
+    if places == "metros":
+        frame["city"] = frame["city"].replace(
+            {metro.title: metro.place.name for metro in areas.metros().values()}
+        )
+    frame.attrs |= places_as_attrs(
+        [*areas.starter_cities().values(), *areas.starter_metros().values()]
+    )
+    if "group_quarters" not in frame:
+        frame.attrs["source"] += " Group quarters are not known, so no tract is set aside for them."
+    frame.attrs["source"] += f" {EXTENTS[places]}"
+    return segtopo.Dataset(frame)
+
 
 if __name__ == "__main__":
-    for year in STARTER_YEARS:
-        frame = gpd.read_parquet(Path(sys.argv[1], f"cities-{year}.parquet"))
-        frame.attrs |= places_as_attrs(atlas_places().values())
-        if "group_quarters" not in frame:
-            frame.attrs["source"] += (
-                " Group quarters are not known, so no tract is set aside for them."
-            )
-        frame.attrs["source"] += f" {RULE}"
-        segtopo.build_atlas(segtopo.Dataset(frame), chance=True, jobs=-1).save(starter_path(year))
+    for places in EXTENTS:
+        for year in YEARS:
+            tracts = dataset(Path(sys.argv[1]), places, year)
+            segtopo.build_atlas(tracts, chance=True, jobs=-1).save(starter_path(year, places))

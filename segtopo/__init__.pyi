@@ -24,6 +24,7 @@ from .compare.similarity import similarity_map as similarity_map
 from .compare.traits import traits as traits
 from .compare.wasserstein import wasserstein as wasserstein
 from .compare.wasserstein import wasserstein_matrix as wasserstein_matrix
+from .data.census.fetch import IncompleteFetchError as IncompleteFetchError
 from .data.census.fetch import fetch as fetch
 from .data.city import City as City
 from .data.dataset import Dataset as Dataset

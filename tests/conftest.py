@@ -6,6 +6,7 @@ import pytest
 
 import segtopo
 from segtopo.cli import main
+from tests import bureau as mock
 
 
 def pytest_configure():
@@ -71,3 +72,30 @@ def run(capsys):
         return code, *capsys.readouterr()
 
     return run_command
+
+
+@pytest.fixture(scope="session")
+def kentucky():
+    return mock.kentucky()
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """Each wait of a fetch, in seconds, none of which is really waited."""
+    waited = []
+    monkeypatch.setattr("segtopo.data.census.transfer.sleep", waited.append)
+    return waited
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEGTOPO_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def bureau(kentucky, home, waits, monkeypatch):
+    """A stand-in for the Census Bureau, set as the mirror, and an empty data folder."""
+    with mock.bureau(dict(kentucky)) as running:
+        monkeypatch.setenv("SEGTOPO_CENSUS_MIRROR", running.address)
+        yield running

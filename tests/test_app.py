@@ -98,7 +98,17 @@ def test_a_random_walk_of_500_changes_raises_nothing(request, monkeypatch, data)
                     break
                 changes += 1
                 seen.add(step[0])
-    assert {"data", "city", "filtration", "measure", "algorithm", "k", "groups", "order"} <= seen
+    assert {
+        "data",
+        "city",
+        "filtration",
+        "measure",
+        "algorithm",
+        "k",
+        "groups",
+        "order",
+        "places",
+    } <= seen
 
 
 def test_the_presets_all_score_100_and_each_has_its_own_barcodes():

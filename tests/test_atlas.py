@@ -53,7 +53,7 @@ def test_a_setting_that_the_atlas_lacks_needs_the_tracts():
 
 
 def test_what_ships_is_small():
-    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) < 10_000_000
+    assert sum(file.stat().st_size for file in BUNDLED.iterdir()) < 20_000_000
 
 
 @pytest.mark.parametrize("year", [2020, 2010, 2000])

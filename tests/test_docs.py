@@ -30,7 +30,7 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name
 )
-def test_the_commands_run(page, run, real_data, tmp_path, monkeypatch):
+def test_the_commands_run(page, run, waits, real_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for file in (
         real_data / "exact" / "cities-2020.parquet",
@@ -44,7 +44,8 @@ def test_the_commands_run(page, run, real_data, tmp_path, monkeypatch):
         for block in blocks(page, "sh")
         for line in block.splitlines()
     ]
-    with mock.bureau(mock.kentucky()) as bureau:
+    indiana = mock.units(2020, "tract").assign(geoid=lambda each: "18019" + each["geoid"].str[5:])
+    with mock.bureau(mock.kentucky() | mock.state_files(2020, indiana)) as bureau:
         monkeypatch.setenv("SEGTOPO_CENSUS_MIRROR", bureau.address)
         monkeypatch.setenv("SEGTOPO_HOME", str(tmp_path / "home"))
         for words in (line[1:] for line in lines if line[0] == "segtopo"):

@@ -10,6 +10,7 @@ from scipy import ndimage
 import segtopo
 from segtopo.topology.borders import borders
 from segtopo.topology.distance import squared_distances
+from segtopo.topology.filtration import Filtration
 from segtopo.topology.gaps import across_gaps
 from segtopo.topology.raster import metric_raster, paper_raster
 from tests import oracles
@@ -132,7 +133,10 @@ def test_comparable_level_set_equals_gudhi_on_a_wider_frame(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_distance_transform_equals_scipy(seed):
     random = np.random.default_rng(seed)
-    seeds, stride = random.random(random.integers(1, 90, 2)) < 0.002, 1 + seed % 5
+    seeds, stride = (
+        random.random(random.integers(1, 90 * (1 + seed % 6), 2)) < 0.002 / (1 + seed),
+        1 + seed % 5,
+    )
     expected = np.minimum(oracles.distance_to(seeds) ** 2, 401).round()[::stride, ::stride]
     np.testing.assert_array_equal(squared_distances(seeds, 20, stride), expected)
 
@@ -308,3 +312,27 @@ def test_a_raster_past_the_limit_is_refused():
     frame = units([shapely.box(0, 0, 1e3, 1e3), shapely.box(6e5, 6e5, 6.01e5, 6.01e5)], [90, 90])
     with pytest.raises(segtopo.SegtopoError, match=r"Testville spans .* limited to 250,000"):
         diagram(frame, "level-set")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sweeping_only_the_critical_cells_ends_each_bar_where_sweeping_all_does(seed):
+    front = diagram(
+        ragged(seed).set_geometry(ragged(seed).scale(3, 3, origin=(5e5, 4.54e6))), "level-set"
+    ).filtration
+    nobody = np.zeros(len(front.levels), dtype=np.int32)
+    whole = Filtration(
+        levels=front.levels.astype(np.int32),
+        heights=front.heights,
+        cap=front.cap,
+        units=nobody,
+        people=nobody.astype(np.int64),
+        adjacency=front.adjacency,
+        complement_adjacency=front.complement_adjacency,
+        shortest=front.shortest,
+    )
+
+    def saddles(bars):
+        cells = np.where(bars["dim"] == 0, bars["death_cell"], bars["birth_cell"])
+        return sorted(zip(bars[["dim", "birth", "death"]].tolist(), cells.tolist(), strict=True))
+
+    assert len(front.bars()) > 1 and saddles(front.bars()) == saddles(whole.bars())

@@ -15,7 +15,7 @@ from streamlit.testing.v1 import AppTest
 import segtopo
 from segtopo import SegtopoError, Settings
 from segtopo.base.paths import APP, PACKAGE
-from segtopo.data.census.fetch import outline_path, pl_path
+from segtopo.data.census.state_files import outline_path, pl_paths
 from segtopo.data.place import Place, places_as_attrs
 from segtopo.data.selection import select_cities
 from segtopo.data.states import STATES
@@ -100,7 +100,7 @@ def test_no_code_branches_on_the_name_of_a_filtration_a_preset_or_a_year():
         lambda: segtopo.index_null(only_city(grid([[5]])), "gini"),
         lambda: segtopo.starter_atlas().index("atkinson", "black"),
         lambda: outline_path(1990, STATES["KY"], "tract"),
-        lambda: pl_path(2030, STATES["KY"]),
+        lambda: pl_paths(2030, STATES["KY"]),
         lambda: segtopo.starter_atlas(1990),
     ],
 )
@@ -148,4 +148,4 @@ def test_a_kernel_uses_nothing_from_another_file_which_numba_would_let_go_stale(
                         getattr(part, "id", None) for line in node.body for part in ast.walk(line)
                     }
                     assert not used & imported, node.name
-    assert kernels >= 14
+    assert kernels >= 22

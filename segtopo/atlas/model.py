@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,8 @@ from segtopo.atlas.file import read_contents, write_contents
 from segtopo.base.arrays import Floats, Ints
 from segtopo.base.errors import NeedsUnitsError, SegtopoError, check_choice, resolve_name
 from segtopo.base.memo import Memo
+from segtopo.data.areas import resolve_place
+from segtopo.data.files import Provenance
 from segtopo.indices.registry import INDICES
 from segtopo.topology.methods import METHOD_VERSION, Method
 from segtopo.topology.settings import Settings
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 class Atlas(Contents):
     """Make one with `build_atlas`, `read_atlas` or `starter_atlas`."""
 
+    # The units of some of its cities, if they are at hand. They are never saved with it.
+    twins: "Dataset | None" = None
     derived: Memo = field(default_factory=Memo, init=False)
 
     def __repr__(self) -> str:
@@ -40,10 +44,7 @@ class Atlas(Contents):
         if names is None:
             return np.arange(len(self.names))
         position = {name: number for number, name in enumerate(self.names)}
-        found = [
-            position[name if name in position else resolve_name(name, position, "city")]
-            for name in names
-        ]
+        found = [position[resolve_place(name, position)] for name in names]
         return np.unique(np.array(found, dtype=np.int64))
 
     def require(self, method: Method) -> None:
@@ -129,6 +130,29 @@ class Atlas(Contents):
         bars = np.concatenate(records)
         bars = bars[np.argsort(bars["city"], kind="stable")]
         return replace(self, methods=(method,), cities=cities, records=bars)
+
+    def with_twins(self, newer: "Atlas", units: "Dataset", provenance: Provenance) -> "Atlas":
+        """This atlas with `newer`'s results, built from `units`, for the cities that both hold."""
+        assert (newer.methods, newer.groups) == (self.methods, self.groups)
+        positions = self.positions(newer.names)
+
+        def swapped(name: str) -> Any:
+            values = getattr(self, name).copy()
+            getattr(values, "iloc", values)[positions] = getattr(newer, name)
+            return values
+
+        bars = newer.records.copy()
+        bars["city"] = positions[bars["city"]]
+        bars = np.concatenate([self.records[~np.isin(self.records["city"], positions)], bars])
+        indices = pd.concat([self.indices[~self.indices["city"].isin(newer.names)], newer.indices])
+        return replace(
+            self,
+            provenance=provenance,
+            twins=units,
+            records=bars[np.argsort(bars["city"], kind="stable")],
+            indices=indices.sort_values("city", kind="stable", ignore_index=True),
+            **{name: swapped(name) for name in ("cities", "counts", "ratios", "rings", "traits")},
+        )
 
     def save(self, path: str | Path) -> None:
         write_contents(self, path)

@@ -17,10 +17,10 @@ class OutputError(SegtopoError):
     """A result cannot be written, through no fault of the input."""
 
 
-def some(names: Iterable[object], most: int = 5) -> str:
+def some(names: Iterable[object], most: int = 5, between: str = ", ") -> str:
     """The first few names, for a message."""
     first = list(itertools.islice(names, most + 1))
-    return ", ".join(map(str, first[:most])) + (", …" if len(first) > most else "")
+    return between.join(map(str, first[:most])) + (f"{between}…" if len(first) > most else "")
 
 
 def check_choice(what: str, value: object, allowed: Collection[object]) -> None:

@@ -14,6 +14,8 @@ APP = PACKAGE / "app" if _INSTALLED else PACKAGE.parent
 
 # Files that the app opens at its start, separated as in PATH. `segtopo --data` sets it.
 DATA_FILES_VARIABLE = "SEGTOPO_DATA"
+# The starter places that the app opens on. `segtopo --places` sets it.
+PLACES_VARIABLE = "SEGTOPO_PLACES"
 # 1 lets every visitor download and save, and 0 lets none. `--allow-writes` sets it to 1.
 ALLOW_WRITES_VARIABLE = "SEGTOPO_ALLOW_WRITES"
 

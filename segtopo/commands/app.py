@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from segtopo.base.errors import SegtopoError
-from segtopo.base.paths import ALLOW_WRITES_VARIABLE, APP, DATA_FILES_VARIABLE
+from segtopo.base.paths import ALLOW_WRITES_VARIABLE, APP, DATA_FILES_VARIABLE, PLACES_VARIABLE
 
 _FIRST_SCREEN_SECONDS = 5
 
@@ -22,6 +22,10 @@ def run(arguments: Namespace) -> None:
         files = (str(Path(file).resolve()) for file in arguments.data)
         os.environ[DATA_FILES_VARIABLE] = os.pathsep.join(files)
 
+    if arguments.places:
+        if arguments.data:
+            raise SegtopoError("--places chooses a starter atlas, so it cannot go with --data")
+        os.environ[PLACES_VARIABLE] = arguments.places
     if arguments.allow_writes:
         os.environ[ALLOW_WRITES_VARIABLE] = "1"
 

@@ -23,7 +23,8 @@ def clustering_of(arguments: Namespace) -> Clustering:
         tell([words.NO_TRAITS])
     tell(
         [
-            f"Cities: {clustering.selection}. Settings: {words.settings_name(clustering.settings, clustering.groups)}."
+            f"{clustering.nouns[1].capitalize()}: {clustering.selection}. "
+            f"Settings: {words.settings_name(clustering.settings, clustering.groups)}."
         ]
     )
     return clustering

@@ -47,10 +47,15 @@ def _column(name: str, holds: str) -> Option:
 
 _CITY = _option("--city", "only this city; may be repeated", action="append", metavar="NAME")
 _DATASET = [_option("data", "a dataset (GeoParquet)", metavar="DATA"), _CITY]
-_YEAR = _option(
-    "--year", "of the 112 cities (default: 2020)", type=int, choices=years.STARTER_YEARS
+_YEAR = _option("--year", "of the starter atlas (default: 2020)", type=int, choices=years.YEARS)
+_PLACES = _option(
+    "--places", "of the starter atlas (default: cities)", choices=units.STARTER_PLACES
 )
-_ANY_DATA = [_option("data", "default: the 112 cities", metavar="DATA|ATLAS", nargs="?"), _YEAR]
+_ANY_DATA = [
+    _option("data", "default: the starter atlas", metavar="DATA|ATLAS", nargs="?"),
+    _YEAR,
+    _PLACES,
+]
 _GROUPS = _option(
     "--groups",
     "names, or WBAH, WB or B (default: white, black, asian and hispanic, or else all)",
@@ -125,6 +130,7 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
             _option(
                 "--data", "a dataset or atlas to open; may be repeated", action="append", default=[]
             ),
+            _PLACES,
             _option("--host", "default: this machine only", default="127.0.0.1"),
             _option("--port", "default: the first free port from 8501", type=_whole),
             _flag("--no-browser", "do not open a browser"),
@@ -205,14 +211,15 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
                 nargs="*",
                 metavar="BEFORE AFTER",
             ),
+            _PLACES,
             *_METHOD,
             _GROUPS,
             _P,
         ],
     ),
     "place": (
-        "find each city's cluster and nearest cities among the 112",
-        [*_DATASET, _YEAR, *_METHOD, _GROUPS, *_MEASURE, *_CLUSTERING],
+        "find each city's cluster and nearest cities in the starter atlas",
+        [*_DATASET, _YEAR, _PLACES, *_METHOD, _GROUPS, *_MEASURE, *_CLUSTERING],
     ),
     "indices": (
         "print classical segregation indices",
@@ -286,10 +293,25 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
                 metavar="NAME",
             ),
             _option(
+                "--metro",
+                "any metro area; may be repeated",
+                action="append",
+                default=[],
+                metavar="NAME",
+            ),
+            _option(
+                "--county",
+                "any county, with its state; may be repeated",
+                action="append",
+                default=[],
+                metavar="NAME",
+            ),
+            _PLACES,
+            _option(
                 "--year",
                 "default: 2020",
                 type=int,
-                choices=years.STARTER_YEARS,
+                choices=years.YEARS,
                 default=years.DEFAULT_YEAR,
             ),
             _option("--level", "default: tract", choices=units.LEVELS, default="tract"),

@@ -5,7 +5,6 @@ from segtopo.commands.cluster import clustering_of
 from segtopo.commands.shared import protect, tell
 from segtopo.commands.stdout import emit
 from segtopo.figures.report import report
-from segtopo.sources import catalogue
 from segtopo.sources.samples import read_data
 
 
@@ -14,10 +13,6 @@ def run(arguments: Namespace) -> None:
         protect(arguments.out, [arguments.data, arguments.earlier])
     earlier = read_data(arguments.earlier) if arguments.earlier else None
     clustering = clustering_of(arguments)
-    if earlier is None and (
-        source := catalogue.earlier(clustering.atlas.provenance, catalogue.sources())
-    ):
-        earlier = source.load()
     page = report(clustering, earlier)
     if not arguments.out:
         emit(page)

@@ -40,14 +40,20 @@ def dataset_of(arguments: Namespace) -> "Dataset":
 
 
 def data_of(arguments: Namespace) -> "Dataset | Atlas":
-    """The named dataset or atlas, or else the default atlas of `--year`."""
+    """The named dataset or atlas, or else the starter atlas of `--year` and `--places`."""
     if arguments.data is None:
-        return catalogue.national(arguments.year or DEFAULT_YEAR).load()
-    if arguments.year:
-        raise SegtopoError("--year chooses a default atlas, so it cannot go with a file")
+        return national_of(arguments, arguments.year)
+    if arguments.year or arguments.places:
+        raise SegtopoError(
+            "--year and --places choose a starter atlas, so they cannot go with a file"
+        )
     data = read_data(arguments.data)
     tell([] if isinstance(data, Atlas) else data.notes)
     return data
+
+
+def national_of(arguments: Namespace, year: int | None) -> "Dataset | Atlas":
+    return catalogue.national(year or DEFAULT_YEAR, arguments.places or catalogue.CITIES).load()
 
 
 def tell(notes: Iterable[str]) -> None:

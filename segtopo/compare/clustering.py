@@ -22,6 +22,7 @@ from segtopo.compare.profile import Profile, city_figures
 from segtopo.compare.stability import FIRM_FROM, REFITS, refit
 from segtopo.compare.traits import joint_traits
 from segtopo.compare.vectors import scaled_images
+from segtopo.data.place import nouns
 from segtopo.data.selection import Selection
 from segtopo.topology.settings import DEFAULT_K, DEFAULTS, Settings, check_draws
 
@@ -94,6 +95,11 @@ class Clustering(Shared):
     @cached_property
     def profile(self) -> Profile:
         return Profile.of(city_figures(self.atlas, self.groups, self.traits), self.labels)
+
+    @cached_property
+    def nouns(self) -> tuple[str, str]:
+        """Such as "city" and "cities"."""
+        return nouns(self.atlas.places)
 
     @property
     def why_unplaced(self) -> str:

@@ -50,9 +50,12 @@ def _shuffle_ratios(
     data: "Dataset | Atlas", group: str, settings: Settings, progress: Progress | None
 ) -> pd.Series:
     if isinstance(data, Atlas):
-        return pd.Series(
-            data.ratios[:, data.methods.index(settings.method), data.groups.index(group)],
-            data.cities.index,
+        held = data.ratios[:, data.methods.index(settings.method), data.groups.index(group)]
+        ratios, units = pd.Series(held, data.cities.index), data.twins
+        return (
+            ratios
+            if units is None
+            else ratios.fillna(_shuffle_ratios(units, group, settings, progress))
         )
     from segtopo.topology.chance import shuffle_ratio
     from segtopo.topology.diagram import diagrams

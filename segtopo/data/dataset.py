@@ -9,11 +9,12 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from segtopo.base.errors import SegtopoError, resolve_name
+from segtopo.base.errors import SegtopoError
 from segtopo.base.memo import Memo
 from segtopo.base.output import replacing
 from segtopo.base.shared import Shared, cached_property
 from segtopo.data import limits
+from segtopo.data.areas import resolve_place
 from segtopo.data.city import City
 from segtopo.data.crs import inert_crs
 from segtopo.data.files import ParquetFile, Provenance, parquet_file
@@ -85,7 +86,7 @@ class Dataset(Shared, Mapping[str, City]):
 
     def city(self, name: str) -> City:
         """Like `dataset[name]`, but letter case and an unambiguous state may be left out."""
-        return self[resolve_name(name, self._cities, "city")]
+        return self[resolve_place(name, self._cities)]
 
     def cities(self, names: Iterable[str] | None = None) -> list[City]:
         """The named cities, or all of them, each once and in order of name."""

@@ -26,6 +26,12 @@ def plain_ids(values: pd.Series) -> pd.Series:
     return ids.mask(ids == "")
 
 
+def joined_id(parts: list[pd.Series]) -> pd.Series:
+    """From a state, county, tract and perhaps block group. Some tables cut a tract's "00" off."""
+    state, county, tract, *rest = (part.astype("str").str.strip() for part in parts)
+    return state.str.zfill(2).str.cat([county.str.zfill(3), tract.str.ljust(6, "0"), *rest])
+
+
 def join_keys(ids: pd.Series) -> pd.Series:
     """Equal for two ids that differ only by leading zeros."""
     return ids.str.replace(r"^0+(\d+)$", r"\1", regex=True)

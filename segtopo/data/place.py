@@ -8,6 +8,12 @@ from segtopo.base.errors import SegtopoError
 from segtopo.data.states import STATES, State
 
 Kind = Literal["city", "county", "metro", "area"]
+_NOUNS = {
+    "city": ("city", "cities"),
+    "county": ("county", "counties"),
+    "metro": ("metro area", "metro areas"),
+    "area": ("city", "cities"),
+}
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,10 @@ class Place:
     codes: tuple[str, ...]  # the Bureau's. A consolidated city can have two, and an area has none.
     states: tuple[State, ...]
 
+    @property
+    def noun(self) -> str:
+        return _NOUNS[self.kind][0]
+
     @classmethod
     def named(cls, name: str) -> "Place":
         """An area of which only the name is known. It may end in its states, as "St. Louis, MO-IL"."""
@@ -24,6 +34,12 @@ class Place:
         codes = ending.split("-")
         in_states = comma and all(code in STATES for code in codes)
         return cls(name, "area", (), tuple(STATES[code] for code in codes) if in_states else ())
+
+
+def nouns(places: Iterable[Place]) -> tuple[str, str]:
+    """What to call one of these, and several."""
+    used = {_NOUNS[place.kind] for place in places}
+    return used.pop() if len(used) == 1 else ("place", "places")
 
 
 def places_as_attrs(places: Iterable[Place]) -> dict[str, Any]:

@@ -32,3 +32,4 @@ STATES = {
     for region, entries in _BY_REGION.items()
     for entry in entries.split(", ")
 }
+BY_FIPS = {state.fips: state for state in STATES.values()}

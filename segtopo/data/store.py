@@ -24,8 +24,13 @@ def stored() -> list[Path]:
     )
 
 
-def census_path(year: int, level: str, rule: str) -> Path:
-    return data_folder() / "datasets" / f"census.{year}.{level}.{rule}.parquet"
+def census_path(year: int, level: str, rule: str, kind: str = "city") -> Path:
+    """Each kind of place has a file of its own. Only a city's units depend on the rule."""
+    return (
+        data_folder()
+        / "datasets"
+        / f"census.{year}.{level}.{rule if kind == 'city' else kind}.parquet"
+    )
 
 
 def keep(dataset: "Dataset") -> Path:

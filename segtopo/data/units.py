@@ -7,3 +7,6 @@ Rule = Literal["majority", "share", "intersects"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 RULES: tuple[Rule, ...] = get_args(Rule)
 DEFAULT_RULE: Rule = "majority"
+
+# The two sets of places in the starter atlas.
+STARTER_PLACES = ("cities", "metros")

@@ -41,11 +41,13 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
     import folium
     from branca.colormap import LinearColormap
 
+    from segtopo.figures.street_layer import StreetLayer
+
     city, group = diagram.city, words.group_name(diagram.group)
     shares, (west, south, east, north) = city.share(diagram.group), first_view(city)
     drawn = folium.Map(tiles=None, control_scale=True, zoom_snap=0.25)
     drawn.fit_bounds([[south, west], [north, east]])
-    folium.TileLayer("OpenStreetMap", name="Streets", overlay=True, show=False).add_to(drawn)
+    StreetLayer().add_to(drawn)
 
     def add(
         name: str, shapes: np.ndarray, labels: list[str], colours: list[str], **style: float | str
@@ -75,7 +77,7 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
         grey.keys[reason][0] if reason in grey.keys else shade
         for reason, shade in zip(grey.reasons, palette.shades(palette.SHARES, shares), strict=True)
     ]
-    add("Shares", city.shapes, labels, colours, weight=0.3, color="#ffffff", fillOpacity=0.8)
+    add("Shares", city.shapes, labels, colours, weight=0.3, color="#ffffff", fillOpacity=0.65)
     table = cores(diagram, found)
     longest = (table["death"] - table["birth"]).nlargest(_FEATURES_ON_THE_MAP).index
     shown = table[(table.index.isin(longest) | (table.index == selected)) & (table["units"] > 0)]

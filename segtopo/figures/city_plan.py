@@ -16,6 +16,9 @@ from segtopo.topology.set_aside import KEPT
 _STEPS_ACROSS = 6000
 _OUTLYING_METRES = 10_000
 _PEOPLE_IN_VIEW = 0.98
+_WIDE_METRES, _FEWEST_TO_CROP = 100_000, 30
+
+View = tuple[float, float, float, float]  # west, south, east, north
 
 
 class Plan:
@@ -148,10 +151,11 @@ def local_colourings(plan: Plan, group: str) -> list[dict[str, Any]]:
     ]
 
 
-def first_view(city: City) -> tuple[float, float, float, float]:
+def first_view(city: City) -> View:
     """West, south, east and north of where nearly everyone lives.
 
     It leaves out units far from the rest, and the emptiest ones if they would shrink the map.
+    A metro area or a county also loses its thinly settled edge.
     """
     bounds = shapely.bounds(city.shapes)
     boxes = np.hstack(
@@ -179,7 +183,22 @@ def first_view(city: City) -> tuple[float, float, float, float]:
         float(bounds[units[pick(boxes[units, side])], side])
         for side, pick in enumerate((np.argmin, np.argmin, np.argmax, np.argmax))
     )
-    return west, south, east, north
+    is_wide = (
+        city.place.kind in ("metro", "county")
+        or np.ptp(boxes[units].reshape(-1, 2), axis=0).max() > _WIDE_METRES
+    )
+    view = west, south, east, north
+    return _built_up(view, bounds, people) if is_wide and len(city) >= _FEWEST_TO_CROP else view
+
+
+def _built_up(view: View, bounds: Floats, people: Ints) -> View:
+    """The part of a view that holds the middle nine tenths of the people each way, with a margin."""
+    middles = (bounds[:, :2] + bounds[:, 2:]) / 2
+    low, high = np.quantile(middles, [0.05, 0.95], axis=0, weights=people, method="inverted_cdf")
+    margin = 0.1 * (high - low) + np.median(bounds[:, 2:] - bounds[:, :2])
+    return *np.maximum(low - margin, view[:2]).tolist(), *np.minimum(
+        high + margin, view[2:]
+    ).tolist()
 
 
 def _paths(shapes: Shapes) -> list[str]:

@@ -21,6 +21,7 @@ def legend(clustering: Clustering, colours: Mapping[int, str] | None = None) -> 
     return render(
         "legend",
         sizes=sizes,
+        nouns=clustering.nouns,
         colours=colours,
         unplaced=len(clustering.without_bars),
         reason=clustering.why_unplaced,

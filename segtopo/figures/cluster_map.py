@@ -36,7 +36,9 @@ def city_dots(
     for name, place in zip(names, layout.dots.round(4).tolist(), strict=True):
         if number := labels.get(name):
             colour = colours[number] if colours else palette.cluster_colour(number)
-            note = f"Cluster {number}" + (", its most typical city" if name in medoids else "")
+            note = f"Cluster {number}" + (
+                f", its most typical {clustering.nouns[0]}" if name in medoids else ""
+            )
         else:
             colour, note = palette.NEUTRAL, clustering.why_unplaced.capitalize()
         dots.append(

@@ -39,11 +39,11 @@ def lead(clustering: Clustering) -> str:
         measure=_BARS_AS.get(measure, "matched bars"),
     )
     cities = " ".join(
-        filter(None, [words.counted(len(clustering.labels), "city", "cities"), selection.rule])
+        filter(None, [words.counted(len(clustering.labels), *clustering.nouns), selection.rule])
     )
     text = f"{cities}, sorted into {words.counted(clustering.k, 'cluster')} by {by}."
     if left_out := len(clustering.without_bars):
-        text += f" Left out: {words.counted(left_out, 'city', 'cities')} with {clustering.why_unplaced}."
+        text += f" Left out: {words.counted(left_out, *clustering.nouns)} with {clustering.why_unplaced}."
     return text
 
 
@@ -51,7 +51,7 @@ def title(clustering: Clustering) -> str:
     provenance, selection = clustering.atlas.provenance, clustering.selection
     if len(clustering.labels) == selection.among:
         return provenance.title
-    cities = words.counted(len(clustering.labels), "city", "cities")
+    cities = words.counted(len(clustering.labels), *clustering.nouns)
     return f"{cities} {selection.rule}".strip() + f", from “{provenance.title}”"
 
 
@@ -160,13 +160,16 @@ def ties(clustering: Clustering) -> str:
         sizes = np.log(clustering.atlas.population[cities])
         pieces = as_compared(clustering.traits)["pieces"][cities]
         if min(sizes.nunique(), pieces.nunique()) > 1 and (r := sizes.corr(pieces)) >= 0.3:
-            said.append(f"Larger cities tend to have more pieces (r = {r:.2f}, on log scales).")
+            said.append(
+                f"Larger {clustering.nouns[1]} tend to have more pieces (r = {r:.2f}, on log scales)."
+            )
     shares = explained[
         [name == "share" and group in clustering.groups for name, group, _ in explained.index]
     ]
     if len(shares) and shares.max() >= 0.2:
         said.append(
-            f"The clusters also go with who lives in a city: they account for {shares.max():.0%} of the "
+            f"The clusters also go with who lives in a {clustering.nouns[0]}: "
+            f"they account for {shares.max():.0%} of the "
             f"variance in its {words.figure_name(shares.idxmax())}."
         )
     return " ".join(said)

@@ -23,13 +23,15 @@ class Label(NamedTuple):
 
 
 def worth_labelling(clustering: Clustering, found: str | None = None) -> dict[str, str]:
-    """A city that was searched for, the medoids and the largest, each with its name less its state."""
+    """A city that was searched for, the medoids and the largest, each with its name at its shortest."""
     largest = clustering.atlas.population[clustering.labels.index].nlargest(_LARGEST).index
     cities = (
         [found] if found and found in (*clustering.labels.index, *clustering.without_bars) else []
     )
     return {
-        city: city.rpartition(", ")[0] if Place.named(city).states else city
+        city: (city.rpartition(", ")[0] if Place.named(city).states else city).removesuffix(
+            " metro"
+        )
         for city in (*cities, *clustering.medoids, *largest)
     }
 

@@ -28,10 +28,8 @@ def report(clustering: Clustering, earlier: "Dataset | Atlas | None" = None) -> 
 
     `earlier` is the same cities at the census before. The starter atlas finds its own.
     """
-    if earlier is None and (
-        source := catalogue.earlier(clustering.atlas.provenance, catalogue.bundled())
-    ):
-        earlier = source.load()
+    if earlier is None:
+        earlier = catalogue.census_before(clustering.atlas.provenance)
     found = makeup(clustering, earlier)
     standings = cluster_words.standings(clustering, found)
     _, layout = layout_of(clustering)

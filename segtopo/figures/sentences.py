@@ -22,7 +22,7 @@ def explain(diagram: Diagram, bar: Bar) -> str:
     parts = [_who(city, group, bar), apart(diagram, bar, group)]
     if bar.people:
         overall = city.count(diagram.group).sum() / city.total.sum()
-        parts.append(f"The whole city is {overall:.0%} {group}.")
+        parts.append(f"The whole {city.place.noun} is {overall:.0%} {group}.")
     if len(bar.core_positions) == 1:
         # False where it is not known.
         households = 2 * city.group_quarters[bar.core_positions[0]] <= bar.people
@@ -67,7 +67,7 @@ def _by_share(diagram: Diagram, bar: Bar, group: str) -> str:
                 np.delete(shares, diagram.prepared.kept).max(initial=0) > shares[bar.birth_position]
             )
             but = f", outside the {kind}s that are set aside," if aside else ""
-            return f"No peak in the city{but} is higher than the one here, {peak}, so this bar never ends."
+            return f"No peak in the {city.place.noun}{but} is higher than the one here, {peak}, so this bar never ends."
         return f"The peak here is {peak}. No route leads to a higher one, so this bar never ends."
     lowest = 100 * (1 - bar.death / method.cap)
     if method.recipe.whole_percents:

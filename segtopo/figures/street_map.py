@@ -1,4 +1,4 @@
-"""One feature over a street map, whose tiles come from CARTO."""
+"""One feature over a street map, whose tiles come from OpenFreeMap, which needs no key."""
 
 from typing import Any
 
@@ -11,6 +11,11 @@ from segtopo.data.city import City
 from segtopo.figures import palette
 from segtopo.figures.deck import CompactDeck, layer
 from segtopo.topology.diagram import Bar
+
+LIGHT_STYLE, DARK_STYLE = (
+    f"https://tiles.openfreemap.org/styles/{name}" for name in ("positron", "dark")
+)
+TILE_CREDIT = "Streets: OpenFreeMap, © OpenMapTiles, data from OpenStreetMap."
 
 
 def street_map(city: City, bar: Bar, dark: bool = False) -> pydeck.Deck:
@@ -55,7 +60,7 @@ def street_map(city: City, bar: Bar, dark: bool = False) -> pydeck.Deck:
         initial_view_state=pydeck.ViewState(
             (west + east) / 2, (south + north) / 2, float(np.log2(220 / span))
         ),
-        map_provider="carto",
-        map_style=pydeck.map_styles.CARTO_DARK if dark else pydeck.map_styles.CARTO_ROAD,
+        map_provider="maplibre",
+        map_style=DARK_STYLE if dark else LIGHT_STYLE,
         tooltip=False,
     )

@@ -85,6 +85,7 @@ HELP = {
     "states": "Groups are counted as 0, 1, 2 and so on, in the order you pick them. The clusters depend on it.",
     "order": "The first landscape sees mostly how much of each group there is. The default is the order "
     "whose clusters change most when the rings are shuffled.",
+    "places": "A city stops at its limits. A metro area is the counties round it that share its labour market.",
     "year": "The year of the census.",
     "groups": "Whose neighbourhoods are compared. Hispanic is of any race; White, Black and Asian "
     "are non-Hispanic. WBAH is all four, WB is White and Black, and B is Black alone.",

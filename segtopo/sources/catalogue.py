@@ -5,29 +5,51 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from segtopo.atlas.build import build_atlas
 from segtopo.atlas.model import Atlas
-from segtopo.base.errors import NeedsUnitsError, SegtopoError
+from segtopo.base.errors import NeedsUnitsError, SegtopoError, some
+from segtopo.base.memo import Memo
 from segtopo.base.output import slug
-from segtopo.base.paths import DATA_FILES_VARIABLE
+from segtopo.base.paths import DATA_FILES_VARIABLE, PLACES_VARIABLE
 from segtopo.data import store
 from segtopo.data.files import Provenance, parquet_file
-from segtopo.data.units import DEFAULT_RULE
-from segtopo.data.years import STARTER_YEARS
+from segtopo.data.units import DEFAULT_RULE, STARTER_PLACES
+from segtopo.data.years import YEARS
 from segtopo.sources import samples
+from segtopo.topology.settings import Settings
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
-STARTER = "cities"
+CITIES, METROS = STARTER_PLACES
 NEW_YORK = "new-york"
 INCOME = "new-york-income"
 SAMPLES = (NEW_YORK, INCOME)
-_PAIRS = ("Chicago, IL", "Milwaukee, WI", "Brooklyn (adults), NY", "Queens (adults), NY")
-_SHOWCASES = ("Chicago, IL", "New York (adults), NY")
+_STARTERS = {CITIES: ("112 U.S. cities", "city"), METROS: ("100 U.S. metro areas", "metro")}
+_MAPPED = "New York (adults), NY"
+_SHOWCASES = ("Chicago, IL", "Chicago metro", _MAPPED)
+_PAIRS = (
+    "Chicago, IL",
+    "Milwaukee, WI",
+    "Chicago metro",
+    "Milwaukee metro",
+    "Brooklyn (adults), NY",
+    "Queens (adults), NY",
+)
+
+_with_twins = Memo()
+
+
+class Header(NamedTuple):
+    """What a picker needs to know of a file, without reading any shape."""
+
+    provenance: Provenance
+    names: tuple[str, ...]
+    has_units: bool
 
 
 @dataclass(frozen=True)
@@ -36,15 +58,19 @@ class Source:
 
     family: str
     label: str  # the family's name in a picker
-    provenance: Provenance
+    year: int | None
     has_units: bool
-    names: tuple[str, ...]
+    header: Callable[[], Header]  # called late, so that listing a bundled file does not open it
     load: Callable[[], "Dataset | Atlas"]
     rebuild: str = ""  # the command that makes a bundled file
 
     @property
-    def year(self) -> int | None:
-        return self.provenance.year
+    def provenance(self) -> Provenance:
+        return self.header().provenance
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.header().names
 
     def dataset(self) -> "Dataset":
         data = self.load()
@@ -60,17 +86,15 @@ def sources(uploads: Iterable[Source] = ()) -> list[Source]:
     """
     names = filter(None, os.environ.get(DATA_FILES_VARIABLE, "").split(os.pathsep))
     found = [from_file(Path(name), "file") for name in names]
-    found += [
-        *map(national, STARTER_YEARS),
-        *bundled()[len(STARTER_YEARS) :],
-        *saved()[0],
-        *uploads,
-    ]
+    first = os.environ.get(PLACES_VARIABLE)
+    starters = sorted(STARTER_PLACES, key=lambda places: places != first)
+    found += [national(year, places) for places in starters for year in YEARS]
+    found += [*map(sample, SAMPLES), *saved()[0], *uploads]
     taken: Counter[tuple[str, int | None]] = Counter()
-    for place, source in enumerate(found):
+    for position, source in enumerate(found):
         taken[source.family, source.year] += 1
         if (number := taken[source.family, source.year]) > 1:
-            found[place] = replace(
+            found[position] = replace(
                 source, family=f"{source.family}-{number}", label=f"{source.label} {number}"
             )
     return found
@@ -89,46 +113,97 @@ def saved() -> tuple[list[Source], list[str]]:
     return found, faults
 
 
-def national(year: int) -> Source:
-    """The 112 cities: with their tracts once they have all been fetched, and until then the starter atlas."""
-    starter, path = (
-        bundled()[STARTER_YEARS.index(year)],
-        store.census_path(year, "tract", DEFAULT_RULE),
+@cache
+def starter(year: int, places: str = CITIES) -> Source:
+    header = partial(_header, samples.starter_path(year, places), 0)
+    load = partial(samples.starter_atlas, year, places)
+    return Source(places, _STARTERS[places][0], year, False, header, load, samples.REBUILD_ATLAS)
+
+
+@cache
+def sample(family: str) -> Source:
+    label, year, path, load = {
+        NEW_YORK: ("New York boroughs (adults only)", 2020, samples.NEW_YORK, samples.new_york),
+        INCOME: ("New York by income", 2023, samples.NEW_YORK_INCOME, samples.new_york_income),
+    }[family]
+    return Source(
+        family, label, year, True, partial(_header, path, 0), load, samples.REBUILD_SAMPLES
     )
-    with suppress(SegtopoError):
-        if path.exists() and set(starter.names) <= set(
-            (fetched := from_file(path, "fetched")).names
-        ):
-            title = f"112 U.S. cities, as fetched, {year}"
-            return replace(
-                starter,
-                provenance=replace(fetched.provenance, title=title),
-                has_units=True,
-                load=partial(_narrowed, fetched, starter.names, title),
-                rebuild="",
-            )
-    return starter
 
 
-@lru_cache(maxsize=2)
-def _narrowed(source: Source, names: tuple[str, ...], title: str) -> "Dataset":
-    return source.dataset().only(names, title)
+def national(year: int, places: str = CITIES) -> Source:
+    """The starter atlas, in which each place that has been fetched stands in for its bundled twin."""
+    bundled = starter(year, places)
+    if (path := store.census_path(year, "tract", DEFAULT_RULE, _STARTERS[places][1])).exists():
+        with suppress(SegtopoError):
+            return _with_fetched(bundled, from_file(path, "fetched"))
+    return bundled
 
 
-def earlier(provenance: Provenance, everything: Sequence[Source]) -> Source | None:
-    """The same cities in the latest year before this data's, if any source holds them."""
-    family = next((each.family for each in everything if each.provenance == provenance), None)
+@lru_cache(maxsize=12)
+def _with_fetched(bundled: Source, fetched: Source) -> Source:
+    twins = [name for name in bundled.names if name in fetched.names]
+    if not twins:
+        return bundled
+    if whole := len(twins) == len(bundled.names):
+        provenance = replace(
+            fetched.provenance, title=f"{bundled.label}, as fetched, {bundled.year}"
+        )
+    else:
+        provenance = replace(
+            bundled.provenance,
+            source=f"{bundled.provenance.source} As fetched from the Bureau: {some(twins, 3, '; ')}.",
+        )
+
+    def load() -> "Dataset | Atlas":
+        if whole:
+            return fetched.dataset().only(twins, provenance.title)
+        atlas, units = samples.starter_atlas(bundled.year or 0, bundled.family), fetched.dataset()
+        return atlas.with_twins(
+            build_atlas(units, map(Settings.of, atlas.methods), twins), units, provenance
+        )
+
+    header = Header(provenance, bundled.names, whole)
+    return replace(
+        bundled,
+        has_units=whole,
+        header=lambda: header,
+        load=partial(_with_twins.get, (bundled, fetched), load),
+        rebuild="",
+    )
+
+
+def earlier(source: Source, everything: Sequence[Source]) -> Source | None:
+    """The same cities in the latest year before this source's, if any source holds them."""
     before = [
         each
         for each in everything
-        if each.family == family and 0 < (each.year or 0) < (provenance.year or 0)
+        if each.family == source.family and 0 < (each.year or 0) < (source.year or 0)
     ]
     return max(before, key=lambda each: each.year or 0, default=None)
 
 
+def census_before(provenance: Provenance) -> "Dataset | Atlas | None":
+    """For data that is one of the sources on this machine, the same cities at the census before."""
+    everything = sources()
+    own = (
+        each
+        for each in everything
+        if each.year == provenance.year and each.provenance == provenance
+    )
+    before = next((earlier(each, everything) for each in own), None)
+    return before.load() if before else None
+
+
 def from_upload(dataset: "Dataset") -> Source:
-    family, label = _named(dataset.provenance, "upload")
-    return Source(family, label, dataset.provenance, True, dataset.names, lambda: dataset)
+    header = Header(dataset.provenance, dataset.names, True)
+    return Source(
+        *_named(dataset.provenance, "upload"),
+        dataset.provenance.year,
+        True,
+        lambda: header,
+        lambda: dataset,
+    )
 
 
 def _named(provenance: Provenance, kind: str) -> tuple[str, str]:
@@ -144,21 +219,22 @@ def home_of(city: str, chosen: Source, everything: list[Source]) -> Source | Non
     )
 
 
-def showcase(chosen: Source, everything: list[Source]) -> str:
-    """A city with a map to open on: the chosen data's own if it has one, else New York."""
-    mapped = (
-        chosen if chosen.has_units else next(each for each in everything if each.family == NEW_YORK)
-    )
-    return next((name for name in _SHOWCASES if name in mapped.names), mapped.names[0])
+def showcase(chosen: Source) -> str:
+    """A city with a map: the chosen data's own if it has one, else New York."""
+    if not chosen.has_units:
+        return _MAPPED
+    return next((name for name in _SHOWCASES if name in chosen.names), chosen.names[0])
+
+
+def first_to_show(chosen: Source) -> str:
+    """The showcase, unless that would answer a choice of metro areas with a city."""
+    return "Chicago metro" if chosen.family == METROS else showcase(chosen)
 
 
 def pair_to_show(chosen: Source, city: str | None) -> tuple[str, str]:
     """Two cities to open on: with maps if none is chosen, and from one source."""
-    own = (
-        chosen.names
-        if (chosen.has_units and not city) or city in chosen.names
-        else bundled()[len(STARTER_YEARS)].names
-    )
+    stays = city in chosen.names if city else chosen.has_units or chosen.family == METROS
+    own = chosen.names if stays else sample(NEW_YORK).names
     first, *others = dict.fromkeys(
         [*filter(None, [city]), *(name for name in _PAIRS if name in own), *own]
     )
@@ -167,39 +243,10 @@ def pair_to_show(chosen: Source, city: str | None) -> tuple[str, str]:
 
 def check_comparable(chosen: Sequence[tuple[str, Source]]) -> None:
     families = {source.family in SAMPLES for _, source in chosen}
-    if len(families) > 1 and any(city == "New York, NY" for city, _ in chosen):
+    if len(families) > 1 and any(city in ("New York, NY", "New York metro") for city, _ in chosen):
         raise SegtopoError(
             "the New York samples do not count everyone, so they cannot be set beside New York as a whole"
         )
-
-
-@lru_cache(maxsize=1)
-def bundled() -> list[Source]:
-    atlases = [
-        replace(
-            from_file(samples.starter_path(year), ""),
-            family=STARTER,
-            label="112 U.S. cities",
-            load=partial(samples.starter_atlas, year),
-            rebuild=samples.REBUILD_ATLAS,
-        )
-        for year in STARTER_YEARS
-    ]
-    new_york = replace(
-        from_file(samples.NEW_YORK, ""),
-        family=NEW_YORK,
-        label="New York boroughs (adults only)",
-        load=samples.new_york,
-        rebuild=samples.REBUILD_SAMPLES,
-    )
-    income = replace(
-        from_file(samples.NEW_YORK_INCOME, ""),
-        family=INCOME,
-        label="New York by income",
-        load=samples.new_york_income,
-        rebuild=samples.REBUILD_SAMPLES,
-    )
-    return [*atlases, new_york, income]
 
 
 def from_file(path: Path, kind: str) -> Source:
@@ -208,18 +255,26 @@ def from_file(path: Path, kind: str) -> Source:
 
 @lru_cache(maxsize=256)
 def _described(path: Path, kind: str, modified: int) -> Source:
-    """What a picker needs to know, without reading any shape."""
+    header = partial(_header, path, modified)
+    provenance, _, has_units = header()
+    return Source(
+        *_named(provenance, kind),
+        provenance.year,
+        has_units,
+        header,
+        partial(_read, path, modified),
+    )
+
+
+@lru_cache(maxsize=256)
+def _header(path: Path, modified: int) -> Header:
     with parquet_file(path) as file:
-        provenance = Provenance.from_attrs(file.attrs, path.stem)
         columns = [
             name for name in file.parquet.schema_arrow.names if name.strip().lower() == "city"
         ]
         cities = file.parquet.read(columns[:1]).column(0).drop_null().unique() if columns else []
-        has_units = not file.is_atlas
-    names = tuple(sorted({str(city).strip() for city in cities}))
-    return Source(
-        *_named(provenance, kind), provenance, has_units, names, partial(_read, path, modified)
-    )
+        names = tuple(sorted({str(city).strip() for city in cities}))
+        return Header(Provenance.from_attrs(file.attrs, path.stem), names, not file.is_atlas)
 
 
 @lru_cache(maxsize=6)

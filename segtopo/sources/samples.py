@@ -8,7 +8,8 @@ from segtopo.atlas.model import Atlas, read_atlas
 from segtopo.base.errors import check_choice
 from segtopo.base.paths import BUNDLED
 from segtopo.data.files import parquet_file
-from segtopo.data.years import DEFAULT_YEAR, STARTER_YEARS
+from segtopo.data.units import STARTER_PLACES
+from segtopo.data.years import DEFAULT_YEAR, YEARS
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
@@ -23,15 +24,18 @@ REBUILD_ATLAS = "python scripts/bundle_atlas.py FOLDER"
 REBUILD_SAMPLES = "python scripts/bundle_samples.py"
 
 
-def starter_path(year: int) -> Path:
-    check_choice("year", year, STARTER_YEARS)
-    return BUNDLED / f"atlas-{year}.parquet"
+def starter_path(year: int, places: str = "cities") -> Path:
+    check_choice("year", year, YEARS)
+    check_choice("places", places, STARTER_PLACES)
+    return BUNDLED / f"atlas-{places}-{year}.parquet"
 
 
-@cache
-def starter_atlas(year: int = DEFAULT_YEAR) -> Atlas:
-    """The bars, traits and figures of 112 U.S. cities, from the census of 2020, 2010 or 2000."""
-    return read_atlas(starter_path(year))
+def starter_atlas(year: int = DEFAULT_YEAR, places: str = "cities") -> Atlas:
+    """The bars, traits and figures of 112 U.S. `cities` or 100 `metros`, in 2020, 2010 or 2000."""
+    return _bundled_atlas(starter_path(year, places))
+
+
+_bundled_atlas = cache(read_atlas)
 
 
 @cache

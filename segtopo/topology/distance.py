@@ -5,6 +5,36 @@ import numpy as np
 from segtopo.base.arrays import Bools, Ints
 from segtopo.base.compiled import compiled
 
+_BLOCK = 128  # columns that are worked on, or passed over, together
+
+
+@compiled
+def seed_pixels(labels: Ints, seeded: Bools) -> Bools:
+    """`seeded[labels]`, and false where the label is -1."""
+    seeds, known = np.empty(labels.shape, dtype=np.bool_), np.zeros(len(seeded) + 1, dtype=np.bool_)
+    known[1:] = seeded
+    for row in range(len(labels)):
+        source, target = labels[row], seeds[row]
+        for column in range(len(source)):
+            target[column] = known[np.uint32(source[column] + 1)]
+    return seeds
+
+
+@compiled
+def _least(values: Ints) -> int:
+    least = values[0]
+    for position in range(len(values)):
+        least = min(least, values[position])
+    return least
+
+
+@compiled
+def _largest(values: Ints) -> int:
+    largest = values[0]
+    for position in range(len(values)):
+        largest = max(largest, values[position])
+    return largest
+
 
 @compiled
 def squared_distances(seeds: Bools, horizon: int, stride: int) -> Ints:
@@ -27,17 +57,27 @@ def squared_distances(seeds: Bools, horizon: int, stride: int) -> Ints:
 
     result = np.empty((-(-rows // stride), -(-columns // stride)), dtype=np.int16)
     squares = np.full(columns + 2 * horizon, beyond, dtype=np.int16)
-    best = np.empty(columns, dtype=np.int16)
+    best = squares[horizon:-horizon].copy()
     for row in range(0, rows, stride):
+        upright, own = vertical[row], squares[horizon:]
         for column in range(columns):
-            squares[horizon + column] = vertical[row, column] ** 2
-            best[column] = beyond
-        for shift in range(2 * horizon + 1):
-            shifted, extra = squares[shift:], np.int16((shift - horizon) ** 2)
+            own[column] = best[column] = min(np.int16(upright[column] * upright[column]), beyond)
+        for start in range(0, columns, _BLOCK):
+            block = best[start : start + _BLOCK]
+            # No seed to the side can be nearer than the one straight above or below.
+            reach = min(horizon, _largest(upright[start : start + _BLOCK]))
+            if reach == 0 or _least(squares[start : start + _BLOCK + 2 * horizon]) == beyond:
+                continue
+            for shift in range(horizon - reach, horizon + reach + 1):
+                shifted, extra = squares[start + shift :], np.int16((shift - horizon) ** 2)
+                for column in range(len(block)):
+                    block[column] = min(block[column], np.int16(shifted[column] + extra))
+        kept = result[row // stride]
+        if stride == 1:
             for column in range(columns):
-                best[column] = min(best[column], np.int16(shifted[column] + extra))
-        for column in range(result.shape[1]):
-            result[row // stride, column] = best[column * stride]
+                kept[column] = best[column]
+        else:
+            kept[:] = best[::stride]
     return result
 
 

@@ -50,18 +50,10 @@ class Filtration:
     def _unplaced(self, rows: Ints) -> Bars:
         """The bars of each row of levels, with their cells but not yet their units."""
         never, levels = len(self.heights), rows.ravel()
-        births, deaths = merge_pairs_by_row(
-            rows, never, self.people_for(0), self.units, *self.adjacency
-        )
+        births, deaths = self._merges(rows, 0)
         enclaves = len(births)
         if self.complement_adjacency is not None:
-            depths, rims = merge_pairs_by_row(
-                np.int32(never + 1) - rows,
-                never + 2,
-                self.people_for(1),
-                self.units,
-                *self.complement_adjacency,
-            )
+            depths, rims = self._merges(rows, 1)
             closed = (rims != NOWHERE) & (levels[rims] < never)
             births = np.concatenate([births, rims[closed]])
             deaths = np.concatenate([deaths, depths[closed]])
@@ -93,9 +85,15 @@ class Filtration:
             self.levels, entered, above_all, int(bar["death_cell"]), *self.complement_adjacency
         )
 
-    def people_for(self, dim: int) -> Ints:
-        """The people who decide a tie between two features of this dimension."""
-        return self.people
+    def _merges(self, rows: Ints, dim: int) -> tuple[Ints, Ints]:
+        neighbours = self.complement_adjacency if dim else self.adjacency
+        assert neighbours is not None
+        return merge_pairs_by_row(*self._swept(rows, dim), self.people, self.units, *neighbours)
+
+    def _swept(self, levels: Ints, dim: int) -> tuple[Ints, int]:
+        """The levels as the sweep for this dimension takes them, and how many of them enter."""
+        never = len(self.heights)
+        return (np.int32(never + 1) - levels, never + 2) if dim else (levels, never)
 
     def unit_heights(self, count: int) -> Floats:
         """The height at which each of `count` units enters, or the cap if it has no cell."""

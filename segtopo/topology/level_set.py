@@ -11,12 +11,13 @@ import shapely
 from segtopo.base.arrays import Bools, Floats, Ints
 from segtopo.base.shared import cached_property
 from segtopo.data.city import City
-from segtopo.topology.distance import nearest_labels, squared_distances
+from segtopo.topology.critical import RING, critical_cells, links_to_basins
+from segtopo.topology.distance import nearest_labels, seed_pixels, squared_distances
 from segtopo.topology.filtration import Filtration
 from segtopo.topology.methods import Method
 from segtopo.topology.raster import PIXEL_METRES, Raster, metric_raster, paper_raster
 from segtopo.topology.records import NOWHERE
-from segtopo.topology.sweep import Neighbours
+from segtopo.topology.sweep import Neighbours, merge_pairs_by_row
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Lattice:
     adjacency: list[tuple[int, int]]
     complement_adjacency: list[tuple[int, int]]
     heights: Floats
-    level_of_squared_distance: Ints
+    level_of_squared_distance: Ints | None  # None if the two are the same
     shortest: float
 
 
@@ -51,7 +52,7 @@ COMPARABLE = Lattice(
     adjacency=_SQUARES,
     complement_adjacency=[*_TRIANGLES, (1, -1)],
     heights=np.sqrt(np.arange(50**2 + 1)) * _KM,
-    level_of_squared_distance=np.arange(50**2 + 2, dtype=np.int32),
+    level_of_squared_distance=None,
     shortest=_KM,
 )
 
@@ -62,50 +63,37 @@ class LevelSetSpace:
     lattice: Lattice
     majority: int
 
-    @cached_property
-    def _unit_boxes(self) -> Ints:
-        """Each unit's first and last row and column."""
-        labels, anchors = self.raster.labels, self.raster.anchors
-        boxes = np.tile(np.column_stack(np.divmod(anchors, labels.shape[1])), 2)
-        padded = np.pad(labels, ((0, 0), (1, 1)), constant_values=NOWHERE)
-        at_edge = (labels != padded[:, :-2]) | (labels != padded[:, 2:])
-        row, column = np.nonzero(at_edge & (labels != NOWHERE))
-        for axis, values in enumerate((row, column)):
-            np.minimum.at(boxes[:, axis], labels[row, column], values)
-            np.maximum.at(boxes[:, axis + 2], labels[row, column], values)
-        return boxes
-
     def _window(self, seeded: Bools) -> tuple[int, int, int, int]:
         """The rows and columns to sweep. Nothing is born or dies beyond the seeds' own box."""
         if self.lattice.stride > 1:
             return 0, 0, *self.raster.grid.shape
         if not seeded.any():
             return 0, 0, 1, 1
-        boxes = self._unit_boxes[seeded]
+        boxes = self.raster.boxes[seeded]
         return (*boxes[:, :2].min(axis=0).tolist(), *(boxes[:, 2:].max(axis=0) + 1).tolist())
 
     def filtration(self, count: Ints, total: Ints) -> "Front":
         lattice, anchors = self.lattice, self.raster.anchors
         seeded = (total > 0) & (100 * count >= self.majority * total) & (anchors != NOWHERE)
         top, left, bottom, right = self._window(seeded)
-        labels = self.raster.labels[top:bottom, left:right].copy()
+        labels = self.raster.labels[top:bottom, left:right]
         row, column = np.divmod(anchors, self.raster.grid.shape[1])
         placed = (top <= row) & (row < bottom) & (left <= column) & (column < right)
         row, column = row - top, column - left
-        labels[row[seeded], column[seeded]] = np.flatnonzero(seeded)
+        if (labels[row[seeded], column[seeded]] != np.flatnonzero(seeded)).any():
+            labels = labels.copy()
+            labels[row[seeded], column[seeded]] = np.flatnonzero(seeded)
 
-        seeds = np.append(seeded, False).take(labels)
-        squared = squared_distances(seeds, lattice.horizon, lattice.stride)
-        shape = (squared.shape[0] + 2, squared.shape[1] + 2)
-        levels = np.full(shape, len(lattice.heights) + 1, dtype=np.int32)
-        levels[1:-1, 1:-1] = lattice.level_of_squared_distance.take(squared)
-        units = np.full(shape, NOWHERE, dtype=np.int32)
-        units[1:-1, 1:-1] = labels[:: lattice.stride, :: lattice.stride]
+        levels = squared_distances(seed_pixels(labels, seeded), lattice.horizon, lattice.stride)
+        if lattice.level_of_squared_distance is not None:
+            levels = lattice.level_of_squared_distance.take(levels).astype(np.int16)
+        levels = np.pad(levels, 1, constant_values=len(lattice.heights) + 1)
+        shape = levels.shape
         return Front(
             levels=levels.ravel(),
             heights=lattice.heights,
             cap=float(lattice.heights[-1]),
-            units=units.ravel(),
+            units=labels,
             people=total,
             adjacency=Neighbours.on_grid(shape[1], lattice.adjacency),
             complement_adjacency=Neighbours.on_grid(shape[1], lattice.complement_adjacency),
@@ -113,7 +101,6 @@ class LevelSetSpace:
             space=self,
             shape=shape,
             corner=(top, left),
-            labels=labels,
             seeded=seeded,
             homes=np.where(placed, _nearest_vertex(row, column, shape, lattice.stride), NOWHERE),
         )
@@ -130,12 +117,14 @@ class LevelSetSpace:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Front(Filtration):
-    """Cells are the lattice's vertices, framed by a margin of outside. `people` is by unit."""
+    """Cells are the lattice's vertices, framed by a margin of outside.
+
+    `people` is by unit, and `units` is by pixel of the swept window.
+    """
 
     space: LevelSetSpace
     shape: tuple[int, int]
     corner: tuple[int, int]  # of the swept window, in the raster
-    labels: Ints  # the window's pixels
     seeded: Bools
     homes: Ints  # the vertex nearest to each unit's anchor, or NOWHERE
 
@@ -143,18 +132,50 @@ class Front(Filtration):
         """An enclave is made of majority units, and a hole of the others."""
         return self.seeded if dim == 0 else ~self.seeded
 
-    def people_for(self, dim: int) -> Ints:
-        people = np.zeros(len(self.levels), dtype=np.int64)
+    def _merges(self, rows: Ints, dim: int) -> tuple[Ints, Ints]:
+        """The sweep runs on the critical cells, and on those whose people can decide a tie."""
+        (levels,), width, never = rows, self.shape[1], len(self.heights)
+        neighbours, sign = (self.complement_adjacency, -1) if dim else (self.adjacency, 1)
+        assert neighbours is not None
+        # Nearest first, so that a walk across level ground follows a row.
+        steps = neighbours.steps[np.argsort(np.abs(neighbours.steps), kind="stable")]
+        bits = sum(
+            1 << bit for bit, (down, right) in enumerate(RING) if down * width + right in steps
+        )
         counted = self._members(dim) & (self.homes != NOWHERE)
-        np.add.at(people, self.homes[counted], self.people[counted])
-        return people
+        critical = critical_cells(
+            levels.reshape(self.shape), sign, 1 if dim else never, bits
+        ).ravel()
+        critical[self.homes[counted]] = True
+        if (
+            self.space.lattice.stride > 1
+        ):  # A coarse lattice is small, and any vertex may decide a tie.
+            critical[levels <= never] = True
+        inner = np.flatnonzero(critical)
+        links = links_to_basins(
+            levels, sign, steps, inner, never + 1, np.zeros(len(levels), np.int32)
+        )
+        cells = np.append(0, inner)
+        people = np.zeros(len(cells), dtype=np.int64)
+        np.add.at(people, np.searchsorted(cells, self.homes[counted]), self.people[counted])
+        firsts, ends = merge_pairs_by_row(
+            *self._swept(levels[cells][None].astype(np.int32), dim),
+            people,
+            np.append(np.int32(NOWHERE), self._units_on(inner)),
+            *Neighbours.from_pairs(np.searchsorted(cells, links), len(cells)),
+        )
+        return cells[firsts], np.where(ends == NOWHERE, NOWHERE, cells[ends])
+
+    def _units_on(self, cells: Ints) -> Ints:
+        """The unit under each of these vertices, none of which is in the margin."""
+        return self.units[self._pixels(cells)]
 
     def _pixels(self, cells: Ints) -> tuple[Ints, Ints]:
         row, column = np.divmod(cells.astype(np.int64), self.shape[1])
         return (row - 1) * self.space.lattice.stride, (column - 1) * self.space.lattice.stride
 
     def units_at(self, cells: Ints) -> Ints:
-        return nearest_labels(self.labels, *self._pixels(cells), self.space.lattice.horizon)
+        return nearest_labels(self.units, *self._pixels(cells), self.space.lattice.horizon)
 
     def units_in(self, cells: Ints, dim: int) -> Ints:
         """The members with a pixel whose nearest vertex is one of `cells`."""
@@ -162,14 +183,14 @@ class Front(Filtration):
         inside[cells] = True
         found = np.append(inside[self.homes] & (self.homes != NOWHERE), False)
         if self.space.lattice.stride == 1:
-            found[self.units[cells]] = True
+            found[self._units_on(cells)] = True
         else:
-            found[self.labels[inside[self._vertex_of_pixel]]] = True
+            found[self.units[inside[self._vertex_of_pixel]]] = True
         return np.flatnonzero(found[:-1] & self._members(dim))
 
     @cached_property
     def _vertex_of_pixel(self) -> Ints:
-        row, column = (np.arange(side) for side in self.labels.shape)
+        row, column = (np.arange(side) for side in self.units.shape)
         return _nearest_vertex(row[:, None], column, self.shape, self.space.lattice.stride)
 
     def positions(self, cells: Ints) -> Ints:
@@ -201,4 +222,7 @@ def in_kilometres(city: City, method: Method) -> LevelSetSpace:
     inside = shapely.get_coordinates(shapely.point_on_surface(city.shapes[small]))
     column, row = raster.grid.positions(raster.grid.projection.metres(inside)).astype(int).T
     raster.anchors[small] = np.ravel_multi_index((row, column), raster.grid.shape, mode="clip")
+    raster.boxes[small] = np.tile(
+        np.column_stack(np.divmod(raster.anchors[small], raster.grid.shape[1])), 2
+    )
     return LevelSetSpace(raster, COMPARABLE, method.majority)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from segtopo.base.arrays import Floats, Ints, spread
+from segtopo.base.compiled import compiled
 from segtopo.base.errors import SegtopoError
 from segtopo.data.city import City
 from segtopo.data.outlines import EqualArea, Outlines, whole_degrees
@@ -35,6 +36,7 @@ class Raster:
     grid: Grid
     labels: Ints  # each pixel's unit, or NOWHERE
     anchors: Ints  # for each unit, the flat number of a pixel well inside it, or NOWHERE
+    boxes: Ints  # for each unit that has a pixel, its first row and column, then its last
 
 
 def paper_raster(city: City) -> Raster:
@@ -91,11 +93,19 @@ def rasterise(outlines: Outlines, grid: Grid, unit_count: int) -> Raster:
     spans = np.argsort(-length, kind="stable")[: np.count_nonzero(length)]
     unit, first, length = unit[spans], first[spans], length[spans]
     labels = np.full(rows * columns, NOWHERE, dtype=np.int32)
-    span, offset = spread(length)
-    labels[first[span] + offset] = unit[span]
+    _paint(labels, first, length, unit)
+    boxes = np.tile([rows, columns, 0, 0], (unit_count, 1))
+    np.minimum.at(boxes[:, :2], unit, np.column_stack(np.divmod(first, columns)))
+    np.maximum.at(boxes[:, 2:], unit, np.column_stack(np.divmod(first + length - 1, columns)))
     anchors = np.full(unit_count, NOWHERE)
     anchors[unit[::-1]] = (first + length // 2)[::-1]
-    return Raster(grid, labels.reshape(rows, columns), anchors)
+    return Raster(grid, labels.reshape(rows, columns), anchors, boxes)
+
+
+@compiled
+def _paint(labels: Ints, first: Ints, length: Ints, unit: Ints) -> None:
+    for span in range(len(first)):
+        labels[first[span] : first[span] + length[span]] = unit[span]
 
 
 def _extent(points: Floats) -> tuple[Floats, Floats]:

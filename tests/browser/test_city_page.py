@@ -187,3 +187,16 @@ def test_a_tract_that_is_set_aside_says_why(visit, full_server, cities_2020):
     jail = list(cities_2020["Chicago, IL"].geoids).index("17031843500")
     visitor.page.locator(f'.units [data-unit="{jail}"]').hover()
     expect(visitor.page.locator(".tip")).to_contain_text("Set aside: 82% live in group quarters.")
+
+
+def test_the_switch_and_the_links_lead_from_a_city_to_its_metro_area_and_back(visit, server):
+    visitor = visit(f"{server}/City?city=Oakland, CA")
+    visitor.press("places", "Metro areas")
+    visitor.sees("San Francisco metro: the shape")
+    visitor.sees("Among other metro areas")
+    visitor.click(visitor.page.get_by_role("link", name="The city of Oakland"))
+    visitor.sees("Oakland, CA: the shape")
+    visitor.click(visitor.page.get_by_role("link", name="Its metro area"))
+    visitor.sees("San Francisco metro: the shape")
+    visitor.click(visitor.widget("navigation").get_by_role("link", name="Clusters"))
+    visitor.sees("100 metro areas, sorted into 4 clusters")

@@ -68,12 +68,14 @@ def test_a_city_without_tracts_is_fetched_with_one_button(visit, tmp_path):
         press(visitor, "Fetch its tracts from the Census Bureau")
         expect(visitor.page.locator(".units path")).to_have_count(6)
         visitor.sees("Shown from: Census tracts, 2020")
+        visitor.sees("As fetched from the Bureau: Louisville, KY")
+        expect(visitor.page.get_by_role("link", name="Its metro area")).to_be_visible()
         visitor = visit(f"{address}/Data?tab=fetch")
         for typed, answer in (
             ("oak grove ky", "names several places"),
             ("st matthews ky", "Open St. Matthews, KY"),
         ):
-            visitor.widget("places").locator("textarea").fill(typed)
+            visitor.widget("fetch-cities").locator("textarea").fill(typed)
             press(visitor, "Fetch these places")
             visitor.sees(answer)
 
@@ -85,6 +87,23 @@ def test_visitors_through_a_proxy_cannot_fetch_unless_allowed(visit, options, bu
         visitor = visit(address.replace("127.0.0.1", "public.localhost") + "/Data?tab=fetch")
         expect(visitor.page.get_by_role("button", name="Fetch all 112")).to_have_count(buttons)
         visitor.sees("No key is needed")
+
+
+def test_a_fetch_says_its_size_and_can_be_cancelled_and_resumed(visit, tmp_path):
+    with (
+        mock.bureau(mock.kentucky()) as bureau,
+        serving(SEGTOPO_HOME=str(tmp_path), SEGTOPO_CENSUS_MIRROR=bureau.address) as address,
+    ):
+        bureau.faulty, bureau.faults = "pl.zip", [(429, "600")]
+        visitor = visit(f"{address}/City?city=Louisville, KY")
+        visitor.page.get_by_role("button", name="Fetch its tracts").click()
+        visitor.sees("Downloading about 0.1 MB")
+        visitor.sees("Waiting 600 s")
+        visitor.click(visitor.page.get_by_role("button", name="Cancel").filter(visible=True))
+        visitor.sees("No map yet")
+        assert not list(tmp_path.rglob("*.part")) and not list(tmp_path.rglob("*.parquet"))
+        press(visitor, "Fetch its tracts from the Census Bureau")
+        expect(visitor.page.locator(".units path")).to_have_count(6)
 
 
 def test_awkward_names_stay_text(visit, tmp_path):

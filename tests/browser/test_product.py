@@ -75,12 +75,15 @@ def test_a_feature_can_be_chosen_by_keyboard(visit, server):
 
 def test_the_street_map_reaches_out_only_when_asked(visit, server):
     visitor = visit(f"{server}/City?tab=streets")
-    visitor.sees("loads map tiles from CARTO")
+    visitor.sees("loads map tiles from OpenFreeMap")
     assert visitor.outside_requests == []
-    with visitor.page.expect_request("**/*cartocdn*/**"):
+    with visitor.page.expect_request("https://tiles.openfreemap.org/**"):
         visitor.page.get_by_text("Show the selected feature").click()
     visitor.page.goto("about:blank")
-    assert all("carto" in address for address in visitor.outside_requests)
+    assert all(
+        address.startswith("https://tiles.openfreemap.org/") and "?" not in address
+        for address in visitor.outside_requests
+    )
     visitor.outside_requests.clear()  # They were blocked, and were asked for.
     visitor.errors.clear()
 

@@ -1,20 +1,37 @@
 """The Bureau's centres of population: where each block group's residents live, on average."""
 
+import zipfile
 from pathlib import Path
 
 import pandas as pd
 
-_ID = ["STATEFP", "COUNTYFP", "TRACTCE", "BLKGRPCE"]
-_NUMBERS = {"POPULATION": "people", "LONGITUDE": "lon", "LATITUDE": "lat"}
+from segtopo.base.errors import SegtopoError
+from segtopo.data.ids import joined_id
+
+# The same in every year, though their headings are not.
+_ID, _NUMBERS = ["state", "county", "tract", "block group"], ["people", "lat", "lon"]
 
 
 def read_centres(file: Path) -> pd.DataFrame:
-    """`geoid`, `people`, `lon` and `lat`. A file in any other layout raises `ValueError`."""
-    table = pd.read_csv(file, usecols=[*_ID, *_NUMBERS], dtype="str", encoding="utf-8-sig")
-    centres = table[list(_NUMBERS)].rename(columns=_NUMBERS).astype(float)
+    """`geoid`, `people`, `lon` and `lat`."""
+    try:
+        table = pd.read_csv(
+            file,
+            header=0,
+            names=[*_ID, *_NUMBERS],
+            usecols=range(7),
+            dtype="str",
+            encoding="latin-1",
+            compression="zip" if zipfile.is_zipfile(file) else None,
+        )
+        # In 2000, a block group where nobody lives has no point.
+        table = table[~table["lat"].str.strip().isin(["+.", "-."])]
+        centres = table[_NUMBERS].astype(float)
+    except ValueError as error:
+        raise SegtopoError("it is not a table of centres of population") from error
     if centres.empty or centres.isna().any(axis=None):
-        raise ValueError("it is cut short")
-    return centres.assign(geoid=table[_ID[0]].str.cat(table[_ID[1:]]))
+        raise SegtopoError("its centres of population are cut short")
+    return centres.assign(geoid=joined_id([table[part] for part in _ID]))
 
 
 def centres_in(centres: pd.DataFrame, geoids: pd.Series) -> pd.DataFrame:

@@ -1,32 +1,30 @@
-"""Exact counts and outlines for any Census place."""
+"""Exact counts and outlines for any Census place, county or metro area."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 
 import geopandas as gpd
 import pandas as pd
 
-from segtopo.base.errors import SegtopoError, check_choice
+from segtopo.base.arrays import Bools
+from segtopo.base.errors import SegtopoError, check_choice, some
 from segtopo.base.progress import Progress, tracked
-from segtopo.data import store
-from segtopo.data.census import places
+from segtopo.data import areas, store
+from segtopo.data.census import places, state_files
+from segtopo.data.census.archive_start import SHARE_READ
 from segtopo.data.census.centres import centres_in
 from segtopo.data.census.download import Bureau, FileProgress
 from segtopo.data.dataset import Dataset
 from segtopo.data.files import Provenance
-from segtopo.data.ids import plain_ids
 from segtopo.data.importing import variables
 from segtopo.data.importing.join import joined
-from segtopo.data.importing.pl_file import read_pl
-from segtopo.data.importing.shapes import read_shapes
-from segtopo.data.importing.uploads import InputFile, blaming
 from segtopo.data.membership import belonging
-from segtopo.data.place import Place, places_as_attrs
+from segtopo.data.place import Place, nouns, places_as_attrs
 from segtopo.data.states import State
 from segtopo.data.units import DEFAULT_RULE, LEVELS, RULES, Level, Rule
-from segtopo.data.validation import GROUP_QUARTERS
-from segtopo.data.years import DEFAULT_YEAR, YEARS, census_of
+from segtopo.data.years import DEFAULT_YEAR, LIMITS_YEAR, YEARS, census_of
 
-_LAYERS = {"tract": ("tract", 140), "block-group": ("bg", 150), "place": ("place", 160)}
 # What each rule adds to a dataset's title, and when it counts a unit in.
 _RULES = {
     "majority": ("", "if most of its residents live inside the limits"),
@@ -38,14 +36,31 @@ _RULES = {
 }
 
 
-def outline_path(year: int, state: State, layer: str) -> str:
-    name, level = _LAYERS[layer]
-    return census_of(year).outlines.format(fips=state.fips, layer=name, level=level)
+class IncompleteFetchError(SegtopoError):
+    """Some places could not be fetched. `dataset` holds the others, if there are any."""
+
+    def __init__(self, message: str, dataset: Dataset | None = None) -> None:
+        super().__init__(message)
+        self.dataset = dataset
 
 
-def pl_path(year: int, state: State) -> str:
-    folder = state.name.replace(" ", "_")
-    return census_of(year).pl_archive.format(folder=folder, postal=state.code.lower())
+@dataclass
+class _Wanted:
+    """What is asked for in one state."""
+
+    queries: list[str] = field(default_factory=list)  # for cities
+    cities: dict[Place, gpd.GeoSeries] = field(default_factory=dict)  # with their limits
+    areas: dict[Place, set[str]] = field(default_factory=dict)  # with their counties here
+
+    @property
+    def names(self) -> list[str]:
+        return [
+            *([place.name for place in self.cities] or self.queries),
+            *(place.name for place in self.areas),
+        ]
+
+    def redrawn(self, year: int) -> bool:
+        return any(census_of(year).redrawn_counties & codes for codes in self.areas.values())
 
 
 def fetch(
@@ -57,107 +72,190 @@ def fetch(
     keep: bool = True,
     progress: Progress | None = None,
     file_progress: FileProgress | None = None,
+    *,
+    metros: Iterable[str] = (),
+    counties: Iterable[str] = (),
+    tell: Callable[[str], None] | None = None,
 ) -> Dataset:
-    """Download the named places, or the 112 cities. This is the only use of the network.
+    """Download the named cities, metro areas and counties, or else the 112 cities.
 
-    With `keep`, they are added to the user's data folder, where the app finds them.
+    Every year uses the limits of 2020. With `keep`, they are added to the user's data folder, where
+    the app finds them. `tell` hears how much will be downloaded, and of any wait. If a file cannot
+    be had, the other places are still fetched and kept, and `IncompleteFetchError` is raised.
     """
     check_choice("year", year, YEARS)
     check_choice("level", level, LEVELS)
     check_choice("rule", rule, RULES)
-    bureau, kind = Bureau(mirror, file_progress), level.replace("-", " ")
-    queries: dict[State, list[str]] = {}
-    for query in list(cities or ()) or places.atlas_places():
-        queries.setdefault(places.split(query)[1], []).append(query)
+    bureau, wanted = Bureau(mirror, file_progress, tell), _by_state(cities or (), metros, counties)
+    if tell and not bureau.local:
+        tell(_size_of_download(bureau, wanted, year, level, rule))
+    lost: dict[str, str] = {}  # each place's name, and why
     # Every name is checked before the first large download.
-    limits = {state: _limits(bureau, year, state, names) for state, names in queries.items()}
-    frames = []
+    for state, own in wanted.items():
+        try:
+            limits = state_files.place_limits(bureau, state) if own.queries else None
+        except SegtopoError as error:
+            lost |= dict.fromkeys(own.queries, str(error))
+            own.queries = []
+        for query in own.queries:
+            _add_city(own, places.resolve(query, limits), limits, lost)
+    frames: list[gpd.GeoDataFrame] = []
     notes: list[str] = []
-    for state, own in tracked(limits.items(), progress):
-        units = _outlines(bureau, year, state, level)
-        centres = None
-        if rule == "majority":
-            path = census_of(year).centres.format(fips=state.fips)
-            centres = centres_in(bureau.centres(path), units["geoid"])
-        members = {
-            place.name: units[belonging(units.geometry, shape, rule, centres)]
-            for place, shape in own.items()
-        }
-        if empty := [name for name, found in members.items() if found.empty]:
-            raise SegtopoError(
-                f"no {kind} belongs to {empty[0]} under the {rule} rule; try smaller units (--level) or a looser --rule"
-            )
-        chosen = pd.concat([found.assign(city=name) for name, found in members.items()])
-        counts = _counts(bureau, year, state, kind)
-        # Units that have shapes, but in other cities, are not lost.
-        counts = counts[
-            counts["geoid"].isin(chosen["geoid"]) | ~counts["geoid"].isin(units["geoid"])
-        ]
-        frames.append(
-            joined(chosen[["city", "geoid", "geometry"]], variables.with_other(counts), notes)
-        )
+    for state, own in tracked(
+        [each for each in wanted.items() if each[1].cities or each[1].areas], progress
+    ):
+        try:
+            frames += _units(bureau, state, own, year, level, rule, notes, lost)
+        except SegtopoError as error:
+            lost |= dict.fromkeys(own.names, str(error))
+    whole = {
+        place: None
+        for own in wanted.values()
+        for place in (*own.cities, *own.areas)
+        if place.name not in lost
+    }
+    if not whole:
+        raise IncompleteFetchError(_what_was_lost(lost, 0))
     frame = pd.concat(frames, ignore_index=True)
-    frame.attrs = Provenance(
-        f"Census {kind}s{_RULES[rule][0]}, {year}",
-        year,
-        f"U.S. Census Bureau, {year}: exact counts and 1:500,000 outlines. "
-        f"A {kind} belongs to a city {_RULES[rule][1]}.",
-    ).as_attrs() | places_as_attrs(place for own in limits.values() for place in own)
-    dataset = Dataset(frame)
+    dataset = _dataset(frame, list(whole), year, level, rule)
     dataset.notes = [*notes, *dataset.notes]
-    if keep:
-        store.add_cities(dataset, store.census_path(year, level, rule))
+    for kind in {place.kind for place in whole} if keep else ():
+        own_kind = _dataset(
+            frame, [place for place in whole if place.kind == kind], year, level, rule
+        )
+        store.add_cities(own_kind, store.census_path(year, level, rule, kind))
+    if lost:
+        raise IncompleteFetchError(_what_was_lost(lost, len(whole)), dataset)
     return dataset
 
 
-def _outlines(bureau: Bureau, year: int, state: State, layer: str) -> gpd.GeoDataFrame:
-    file = bureau.archive(outline_path(year, state, layer))
-    shapes = read_shapes(InputFile.of(file))
-    column = census_of(year).id_column
-    if column not in shapes:
-        raise SegtopoError(f"{file} has no {column} column, so it is not the Bureau's file")
-    return shapes.assign(geoid=plain_ids(shapes[column]))
+def _by_state(
+    cities: Iterable[str], metros: Iterable[str], counties: Iterable[str]
+) -> dict[State, _Wanted]:
+    wanted: dict[State, _Wanted] = defaultdict(_Wanted)
+    for place in (*map(places.resolve_metro, metros), *map(places.resolve_county, counties)):
+        for state in place.states:
+            wanted[state].areas[place] = {
+                code for code in areas.counties_of(place) if code.startswith(state.fips)
+            }
+    for query in list(cities) or (() if wanted else areas.starter_cities()):
+        wanted[places.split(query)[1]].queries.append(query)
+    return wanted
 
 
-def _limits(
-    bureau: Bureau, year: int, state: State, queries: list[str]
-) -> dict[Place, gpd.GeoSeries]:
-    shapes = _outlines(bureau, year, state, "place")
-    if "NAMELSAD" in shapes:
-        kinds = [
-            full.removeprefix(name).strip()
-            for full, name in zip(shapes["NAMELSAD"], shapes["NAME"], strict=True)
-        ]
+def _add_city(own: _Wanted, place: Place, limits: gpd.GeoDataFrame, lost: dict[str, str]) -> None:
+    if missing := set(place.codes) - set(limits["code"]):
+        lost[place.name] = (
+            f"the Bureau's file of places lacks {some(sorted(missing))}, which is part of it"
+        )
     else:
-        kinds = shapes["LSAD"].fillna("")
-    table = pd.DataFrame({"code": shapes["geoid"], "name": shapes["NAME"], "kind": kinds})
-    found = {}
-    for query in queries:
-        place = places.resolve(query, table)
-        found[place] = shapes.geometry[shapes["geoid"].isin(place.codes)]
-        if found[place].empty:
-            raise SegtopoError(f"{place.name} is not among the Bureau's places for {year}")
-    return found
+        own.cities[place] = limits.geometry[limits["code"].isin(place.codes)]
 
 
-def _counts(bureau: Bureau, year: int, state: State, kind: str) -> pd.DataFrame:
-    if not bureau.has_key or bureau.find(pl_path(year, state)):
-        file = bureau.archive(pl_path(year, state))
-        with blaming(str(file)):
-            return read_pl(file, kind)
-    columns = dict(zip(variables.API[year].columns, variables.COUNTS, strict=True))
-    if quarters := census_of(year).api_group_quarters:
-        columns[quarters] = GROUP_QUARTERS
-    within = f"state:{state.fips}" + ("" if kind == "tract" else " county:*")
-    query = {"get": ",".join(columns), "for": f"{kind}:*", "in": within}
-    name = f"api-{year}-{state.fips}-{kind.replace(' ', '-')}-{len(columns)}.json"
-    header, *rows = bureau.table(f"data/{year}/dec/pl", query, name)
-    table = pd.DataFrame(rows, columns=header)
-    geoid = (
-        table["state"]
-        + table["county"]
-        + table["tract"].str.ljust(6, "0")
-        + table.get("block group", "")
+def _size_of_download(
+    bureau: Bureau, wanted: dict[State, _Wanted], year: int, level: Level, rule: Rule
+) -> str:
+    kind, light = level.replace("-", " "), census_of(year).pl_sorted_by_level
+    share_read: dict[str, float] = {}
+    for state, own in wanted.items():
+        paths = [state_files.outline_path(year, state, level)]
+        if own.queries:
+            paths.append(state_files.outline_path(LIMITS_YEAR, state, "place"))
+        if own.redrawn(year):
+            paths.append(state_files.outline_path(LIMITS_YEAR, state, "tract"))
+        if own.redrawn(year) or (own.queries and rule == "majority"):
+            paths.append(state_files.centres_path(year, state))
+        share_read |= dict.fromkeys(paths, 1)
+        if not bureau.has_key and not state_files.has_counts(bureau, year, state, kind):
+            share_read |= dict.fromkeys(
+                state_files.pl_paths(year, state), SHARE_READ[kind] if light else 1
+            )
+    sizes = {path: bureau.size(path) for path in share_read if not bureau.find(path)}
+    if not sizes:
+        return "The Bureau's files are already on this machine."
+    total = sum(
+        length * (share_read[path] if in_ranges else 1)
+        for path, (length, in_ranges) in sizes.items()
     )
-    counts = table[list(columns)].rename(columns=columns).apply(pd.to_numeric, errors="coerce")
-    return counts.assign(geoid=geoid)
+    files = f"{len(sizes)} file{'' if len(sizes) == 1 else 's'}"
+    if not total:
+        return f"Downloading {files}, whose size the server does not give."
+    bound = "about" if all(size.length for size in sizes.values()) else "at least"
+    return f"Downloading {bound} {max(total / 1e6, 0.1):,.1f} MB, from {files}."
+
+
+def _units(
+    bureau: Bureau,
+    state: State,
+    own: _Wanted,
+    year: int,
+    level: Level,
+    rule: Rule,
+    notes: list[str],
+    lost: dict[str, str],
+) -> list[gpd.GeoDataFrame]:
+    """The units, with their counts, of each place's part in one state."""
+    units, kind = state_files.outlines(bureau, year, state, level), level.replace("-", " ")
+    members = dict(_members(bureau, state, own, units, year, rule))
+    for place in (place for place, inside in members.items() if not inside.any()):
+        hint = (
+            f" under the {rule} rule; try smaller units (--level) or a looser --rule"
+            if place.kind == "city"
+            else ""
+        )
+        lost[place.name] = f"no {kind} belongs to {place.name}{hint}"
+    chosen = pd.concat(
+        [
+            units[["geoid", "geometry"]][inside].assign(city=place.name)
+            for place, inside in members.items()
+        ]
+    )
+    if chosen.empty:
+        return []
+    counts = state_files.counts(bureau, year, state, kind)
+    # Units that have shapes, but in other cities, are not lost.
+    counts = counts[counts["geoid"].isin(chosen["geoid"]) | ~counts["geoid"].isin(units["geoid"])]
+    return [joined(chosen, variables.with_other(counts), notes)]
+
+
+def _members(
+    bureau: Bureau, state: State, own: _Wanted, units: gpd.GeoDataFrame, year: int, rule: Rule
+) -> Iterator[tuple[Place, Bools]]:
+    centres = None
+    if own.redrawn(year) or (own.cities and rule == "majority"):
+        centres = centres_in(state_files.centres(bureau, year, state), units["geoid"])
+    for place, limits in own.cities.items():
+        yield place, belonging(units.geometry, limits, rule, centres)
+    for place, codes in own.areas.items():
+        if census_of(year).redrawn_counties.isdisjoint(codes):
+            yield place, units["geoid"].str[:5].isin(codes).to_numpy()
+        else:
+            today = state_files.outlines(bureau, LIMITS_YEAR, state, "tract")
+            limits = today.geometry[today["geoid"].str[:5].isin(codes)]
+            yield place, belonging(units.geometry, limits, "majority", centres)
+
+
+def _dataset(
+    frame: gpd.GeoDataFrame, chosen: list[Place], year: int, level: Level, rule: Rule
+) -> Dataset:
+    kind, kinds = level.replace("-", " "), {place.kind for place in chosen}
+    suffix, belongs = _RULES[rule]
+    source = f"U.S. Census Bureau, {year}: exact counts and 1:500,000 outlines, within the limits of {LIMITS_YEAR}."
+    if "city" in kinds:
+        source += f" A {kind} belongs to a city {belongs}."
+    title = f"Census {kind}s{suffix if kinds == {'city'} else f' of {nouns(chosen)[1]}'}, {year}"
+    frame = frame[frame["city"].isin([place.name for place in chosen])]
+    frame.attrs = Provenance(title, year, source).as_attrs() | places_as_attrs(chosen)
+    return Dataset(frame)
+
+
+def _what_was_lost(lost: dict[str, str], fetched: int) -> str:
+    by_cause = defaultdict(list)
+    for name, cause in lost.items():
+        by_cause[cause].append(name)
+    causes = [f"{'; '.join(names)}: {cause}." for cause, names in list(by_cause.items())[:3]]
+    others = f" The other {fetched:,} were." if fetched else ""
+    return (
+        f"{len(lost):,} of the places could not be fetched.{others} {' '.join(causes)}"
+        f"{' …' if len(by_cause) > 3 else ''} Running this again resumes: finished files are kept"
+    )

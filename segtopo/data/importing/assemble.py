@@ -126,7 +126,7 @@ def count_table(
             )
             if (kind := unit_kind(next(iter(ids), ""))) == "unit":
                 raise SegtopoError("it is a PL 94-171 file, which needs shapes with a GEOID column")
-            rows = read_pl(io.BytesIO(file.content), kind)
+            rows = read_pl([io.BytesIO(file.content)], kind)
             table = rows.rename(
                 columns=dict(zip(variables.COUNTS, variables.PL.columns, strict=True))
             )

@@ -9,24 +9,30 @@ from segtopo.sources.catalogue import Source
 from segtopo.ui.shared import shell, visitor
 from segtopo.ui.shared.fetching import fetch_with_progress
 
+_ASKED_AS = {"city": "cities", "area": "cities", "county": "counties", "metro": "metros"}
+
 
 def no_map(place: Place, source: Source) -> None:
     """How to get a city's map, and one to try meanwhile."""
-    city = place.name
-    # The Bureau is asked for a city by its name, which must lie in one state.
-    fetchable = place.kind in ("city", "area") and len(place.states) == 1
+    # An area with no code is asked for as a city of that name, which must lie in one state.
+    fetchable = source.year in YEARS and (bool(place.codes) or len(place.states) == 1)
     with st.container(border=True):
         st.markdown(
-            f"**No map yet.** The tracts of {shell.plain(city)} are not on this machine, so its "
+            f"**No map yet.** The tracts of {shell.plain(place.name)} are not on this machine, so its "
             "bars cannot be shown on the ground."
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            if visitor.may_write() and fetchable and source.year in YEARS:
-                if st.button("Fetch its tracts from the Census Bureau", type="primary"):
-                    with shell.explained():
-                        fetch_with_progress([city], source.year)
-                        st.rerun()
+            if asked := visitor.may_write() and fetchable:
+                asked = st.button("Fetch its tracts from the Census Bureau", type="primary")
             else:
                 shell.link("Data", "Bring its tracts", {"tab": "import"})
-            showcase = catalogue.showcase(source, visitor.sources())
-            shell.link("City", f"Try {showcase}, which has a map", {"city": None, "feature": None})
+            showcase = catalogue.showcase(source)
+            shell.link(
+                "City",
+                f"Try {showcase}, which has a map",
+                {"city": None, "places": None, "feature": None},
+            )
+        if asked:
+            with shell.explained():
+                fetch_with_progress(**{_ASKED_AS[place.kind]: [place.name]}, year=source.year)
+                st.rerun()

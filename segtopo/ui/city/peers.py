@@ -1,4 +1,4 @@
-"""The city among the others of its data, or among the 112."""
+"""The city among the others of its data, or among those of the starter atlas."""
 
 import streamlit as st
 
@@ -7,7 +7,7 @@ from segtopo.atlas.model import settled
 from segtopo.compare.clustering import cluster
 from segtopo.compare.distances import nearest_cities
 from segtopo.compare.placement import place_among
-from segtopo.data.years import DEFAULT_YEAR, STARTER_YEARS
+from segtopo.data.years import DEFAULT_YEAR, YEARS
 from segtopo.figures import city_charts, cluster_words, words
 from segtopo.figures.cluster_cards import cluster_heading
 from segtopo.sources import catalogue
@@ -18,7 +18,7 @@ from segtopo.ui.shared import elements, pickers, shell
 
 def among_cities(city: str, group: str, source: Source, settings: Settings) -> None:
     if len(source.names) == 1:
-        st.markdown("This data holds no other city. The next tab places it among the 112.")
+        st.markdown("This data holds no other place to set it beside.")
         return
     with shell.progress_bar("Measuring the other cities") as progress:
         atlas = atlas_for(source.load(), settings, progress=progress)
@@ -49,8 +49,8 @@ def among_cities(city: str, group: str, source: Source, settings: Settings) -> N
     elements.credit(source, f"Settings: {words.settings_name(settings, groups)}.")
 
 
-def among_the_112(city: str, source: Source, settings: Settings) -> None:
-    reference = catalogue.national(source.year if source.year in STARTER_YEARS else DEFAULT_YEAR)
+def among_the_starters(city: str, source: Source, places: str, settings: Settings) -> None:
+    reference = catalogue.national(source.year if source.year in YEARS else DEFAULT_YEAR, places)
     settings = pickers.chosen_settings(settings, source.load().groups)
     with shell.progress_bar("Measuring the cities") as progress:
         placed = place_among(

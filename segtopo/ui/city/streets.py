@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from segtopo.figures.street_map import street_map
+from segtopo.figures.street_map import TILE_CREDIT, street_map
 from segtopo.figures.study import Study
 from segtopo.ui.shared import shell
 
@@ -11,7 +11,8 @@ def streets(study: Study, selected: int | None) -> None:
     # Not kept in the URL: opening a link must not send anything to a third party.
     wanted = st.toggle("Show the selected feature over a street map", key="streets")
     st.caption(
-        "This loads map tiles from CARTO, which then sees your address and the area you look at."
+        "This loads map tiles from OpenFreeMap, which then sees your address and the area you look at. "
+        + TILE_CREDIT
     )
     if wanted and selected is None:
         st.markdown("Click a bar above first.")

@@ -16,7 +16,7 @@ def controls(clustering: Clustering) -> str | None:
     found = next(iter(state.many("find", names)), None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
-            "Find a city",
+            f"Find a {clustering.nouns[0]}",
             names,
             None,
             placeholder="Type its name",
@@ -26,7 +26,7 @@ def controls(clustering: Clustering) -> str | None:
         if clustering.traits is not None:
             measure = str(clustering.settings.measure)
             st.segmented_control(
-                "Compare cities by",
+                f"Compare {clustering.nouns[1]} by",
                 list(_MAIN_MEASURES),
                 format_func=_MAIN_MEASURES.__getitem__,
                 help=words.HELP["measure"],
@@ -48,7 +48,7 @@ def result(clustering: Clustering, city: str) -> None:
             why = (
                 f"it has {clustering.why_unplaced}"
                 if city in clustering.without_bars
-                else "it is not among the chosen cities"
+                else "it is not among those chosen"
             )
             st.markdown(f"**{shell.plain(city)} is in no cluster:** {why}.")
         st.markdown(shell.plain(cluster_words.membership(clustering, city)))

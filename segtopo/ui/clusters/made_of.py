@@ -18,7 +18,7 @@ def made_of(clustering: Clustering, earlier: Source | None) -> None:
     st.caption(words.AGREEMENT)
     refits = found.refits
     st.markdown(
-        f"**{refits.firm.sum():,} of {words.counted(len(refits.firm), 'city', 'cities')}** are firm: they stay "
+        f"**{refits.firm.sum():,} of {words.counted(len(refits.firm), *clustering.nouns)}** are firm: they stay "
         f"in their cluster in at least {FIRM_FROM:.0%} of the refits, and are no nearer to another."
     )
     figure = cluster_charts.city_bars(clustering, refits.firmness, "Stays in its cluster", ".0%")

@@ -22,7 +22,7 @@ def decade(family: Sequence[Source]) -> None:
         shell.link(
             "Compare",
             "See the 112 cities, 2010 to 2020",
-            {"data": catalogue.STARTER, "tab": "change"},
+            {"data": catalogue.CITIES, "tab": "change"},
         )
         return
     after, before = family[:2]

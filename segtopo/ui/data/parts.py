@@ -14,12 +14,12 @@ if TYPE_CHECKING:
 
 
 def open_links(source: catalogue.Source, city: str | None = None) -> None:
-    chosen = {"data": source.family, "year": source.year}
+    chosen = {"data": source.family, "places": None, "year": source.year}
     with st.container(horizontal=True):
         city = city or source.names[0]
         shell.link("City", f"Open {city}", chosen | {"city": city})
         if len(source.names) > 1:
-            shell.link("Clusters", "Cluster these cities", chosen)
+            shell.link("Clusters", "Cluster these", chosen)
 
 
 def report(dataset: "Dataset") -> None:

@@ -19,7 +19,7 @@ def sources() -> None:
     for source in visitor.sources():
         with st.container(border=True, gap="xsmall"):
             holds = "with maps" if source.has_units else "city-level results only, so no maps"
-            cities = words.counted(len(source.names), "city", "cities")
+            cities = words.counted(len(source.names), "place")
             st.markdown(f"**{shell.plain(source.provenance.title)}** · {cities}, {holds}")
             st.caption(shell.plain(source.provenance.source))
             if source.rebuild:

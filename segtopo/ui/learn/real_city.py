@@ -19,7 +19,7 @@ def real_city() -> None:
         text=words.FILTRATIONS.__getitem__,
     )
     st.markdown(f"{words.STORIES[filtration]} **Press Play**, then click a bar.")
-    source = next(each for each in catalogue.bundled() if each.family == catalogue.NEW_YORK)
+    source = catalogue.sample(catalogue.NEW_YORK)
     with st.spinner("Measuring New York"):
         scene = Study.of(
             samples.new_york(), "New York (adults), NY", "black", Settings(filtration)

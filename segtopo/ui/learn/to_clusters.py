@@ -3,6 +3,7 @@
 import streamlit as st
 
 from segtopo.compare.clustering import cluster
+from segtopo.data.years import DEFAULT_YEAR
 from segtopo.figures import cluster_cards, words
 from segtopo.figures.scene import atlas_scene
 from segtopo.sources import catalogue, samples
@@ -37,5 +38,5 @@ def to_clusters() -> None:
         )
     st.html(cluster_cards.medoid_grid(clustering))
     st.markdown(words.CAUTION)
-    elements.credit(catalogue.bundled()[0])
+    elements.credit(catalogue.starter(DEFAULT_YEAR))
     shell.link("Clusters", "See all the cities on the map", {})

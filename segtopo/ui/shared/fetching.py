@@ -1,27 +1,45 @@
-"""Fetching from the Census Bureau, with progress on the page."""
+"""Fetching from the Census Bureau, with its size, its progress and a way to stop it."""
 
-from contextlib import ExitStack
-from typing import TYPE_CHECKING
+import time
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from segtopo.base.progress import Progress
-from segtopo.data.units import DEFAULT_RULE, Level, Rule
 from segtopo.ui.shared import shell
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
+_REDRAW_SECONDS = 0.2
 
-def fetch_with_progress(
-    cities: list[str] | None, year: int, level: Level = "tract", rule: Rule = DEFAULT_RULE
-) -> "Dataset":
+
+def fetch_with_progress(**request: Any) -> "Dataset":
+    """`request` is as for `segtopo.fetch`. Any click reruns the page, which stops this at its next report."""
     from segtopo.data.census.fetch import fetch
 
-    with st.spinner("Fetching"), shell.progress_bar("States") as progress, ExitStack() as current:
+    panel, drawn = st.empty(), 0.0
+    with panel.container(key="fetching"):
+        notes, bar = st.container(gap="xsmall"), st.empty()
+        st.button("Cancel", help="Finished files are kept, so fetching again resumes.")
+    bar.progress(0.0, "Asking how large the files are")
 
-        def file_progress(name: str) -> Progress:
-            current.close()
-            return current.enter_context(shell.progress_bar(f"Bytes of {shell.plain(name)}"))
+    def file_progress(name: str) -> Progress:
+        def advance(done: int, total: int) -> None:
+            nonlocal drawn
+            if time.monotonic() - drawn > _REDRAW_SECONDS:
+                drawn = time.monotonic()
+                amount = f"{done / 1e6:.1f}" + (f" of {total / 1e6:.1f}" if total else "")
+                bar.progress(
+                    min(done / total, 1.0) if total else 0.0, shell.plain(f"{name}: {amount} MB")
+                )
 
-        return fetch(cities, year, level, rule, progress=progress, file_progress=file_progress)
+        return advance
+
+    def tell(note: str) -> None:
+        notes.markdown(shell.plain(note))
+
+    try:
+        return fetch(**request, file_progress=file_progress, tell=tell)
+    finally:
+        panel.empty()

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import streamlit as st
 
 from segtopo.atlas.model import Atlas, settled
+from segtopo.data import areas
 from segtopo.data.groups import GROUP_SHORTCUTS, default_groups
+from segtopo.data.place import nouns
 from segtopo.data.selection import SIZES, areas_of, select_cities
 from segtopo.data.states import STATES
 from segtopo.figures import words
 from segtopo.sources import catalogue
 from segtopo.sources.catalogue import Source
+from segtopo.sources.related import counterpart
 from segtopo.topology.methods import DEFAULT_MAJORITY, FILTRATIONS, PRESETS
 from segtopo.topology.settings import DEFAULT_K, DEFAULT_ORDERS, DEFAULTS, Settings, algorithms_for
 from segtopo.ui.shared import shell, state, visitor
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 Option = TypeVar("Option")
 
 LARGEST_K = 10
+_PLACES = {catalogue.CITIES: "Cities", catalogue.METROS: "Metro areas"}
 _EXPONENTS = {1: "1", 2: "2", 3: "3"}
 
 
@@ -86,10 +90,59 @@ def family() -> list[Source]:
     """The same cities in each year that there is."""
     everything = visitor.sources()
     labels = {each.family: each.label for each in everything}
-    chosen = select("Data", "data", list(labels), text=labels.__getitem__, help=words.HELP["data"])
+    # A link may name a metro area and nothing else.
+    implied = catalogue.METROS if _is_metro(state.text("city")) else everything[0].family
+    chosen = state.one("data", list(labels), state.one("places", list(_PLACES), implied))
+    st.segmented_control(
+        "Places",
+        list(_PLACES),
+        format_func=_PLACES.__getitem__,
+        help=words.HELP["places"],
+        width="stretch",
+        **state.bound(
+            "places",
+            chosen if chosen in _PLACES else None,
+            lambda picked: _to_places(picked) if picked else {},
+        ),
+    )
+    st.selectbox(
+        "Data",
+        list(labels),
+        format_func=labels.__getitem__,
+        help=words.HELP["data"],
+        **state.bound("data", chosen, lambda picked: {"data": picked, "places": None}),
+    )
     return sorted(
         (each for each in everything if each.family == chosen), key=lambda each: -(each.year or 0)
     )
+
+
+def _is_metro(name: str | None) -> bool:
+    return name is not None and areas.metro_named(name) is not None
+
+
+def _to_places(places: str) -> dict[str, object]:
+    """Each city that is named becomes its metro area, or the reverse."""
+    named = {name: state.text(name) for name in ("city", "city2", "find")}
+    return {"places": places, "data": None} | {
+        name: city
+        and (city if _is_metro(city) == (places == catalogue.METROS) else counterpart(city))
+        for name, city in named.items()
+    }
+
+
+def showing(city: str, side: str = "") -> dict[str, object]:
+    """The choices that open a place, with the switch set to its kind if the starter atlas is chosen."""
+    starter = state.text("data") in _PLACES or (
+        not state.text("data") and (state.text("places") or visitor.sources()[0].family in _PLACES)
+    )
+    if side or not starter:
+        return {f"city{side}": city}
+    return {
+        "city": city,
+        "data": None,
+        "places": catalogue.METROS if _is_metro(city) else catalogue.CITIES,
+    }
 
 
 def year(family: Sequence[Source], side: str = "", shown: bool = True) -> Source:
@@ -114,11 +167,12 @@ def city(
     if (wanted := state.text(f"city{side}")) and wanted not in names:
         st.warning(shell.plain(f"There is no city named “{wanted}” on this machine."))
     name = select(
-        "Compared with" if side else "City",
+        "Compared with" if side else "Metro area" if picked.family == catalogue.METROS else "City",
         f"city{side}",
-        sorted(names, key=lambda name: name not in mapped),
-        default if default in names else catalogue.showcase(picked, everything),
+        sorted(names, key=lambda name: (name not in mapped, name not in picked.names)),
+        default if default in names else catalogue.first_to_show(picked),
         lambda name: f"{name} · map" if name in mapped else name,
+        lambda name: showing(name, side),
         help=words.HELP["city"],
     )
     year(family, side, shown=name in picked.names)
@@ -299,12 +353,12 @@ def feature(bars: int, default: int | None = None) -> int | None:
 
 
 def cities(data: "Dataset | Atlas") -> list[str]:
-    names, areas = data.names, areas_of(data.places)
-    chosen_areas, named = state.many("area", areas), state.many("cities", names)
-    if areas:
+    names, around = data.names, areas_of(data.places)
+    chosen_areas, named = state.many("area", around), state.many("cities", names)
+    if around:
         st.multiselect(
             "Region or state",
-            areas,
+            around,
             format_func=lambda area: STATES[area].name if area in STATES else area,
             placeholder="Everywhere",
             help=words.HELP["area"],
@@ -314,7 +368,7 @@ def cities(data: "Dataset | Atlas") -> list[str]:
         "Population", "size", list(SIZES), text=words.SIZES.__getitem__, help=words.HELP["size"]
     )
     st.multiselect(
-        "Only these cities",
+        f"Only these {nouns(data.places)[1]}",
         names,
         placeholder="All",
         help=words.HELP["cities"],

@@ -22,6 +22,7 @@ _OF_A_DIAGRAM = ("feature", "at", "fold", "pair")
 _DEPENDENTS = {
     "city2": ("pair",),
     "data": ("city", "city2", "zoom", *_OF_A_DIAGRAM),
+    "places": ("city", "city2", "cities", "zoom", *_OF_A_DIAGRAM),
     "city": ("zoom", *_OF_A_DIAGRAM),
     "year": ("zoom", *_OF_A_DIAGRAM),
     **dict.fromkeys(

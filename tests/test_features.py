@@ -154,7 +154,7 @@ def test_an_enclave_is_explained_in_shares_and_people():
     lasting, second = list(found)
     assert explain(found, second) == (
         "These 2 units, home to 200 people, are 65% Black. Any route to an area with a higher "
-        "peak crosses a unit that is at most 20% Black. The whole city is 50% Black."
+        "peak crosses a unit that is at most 20% Black. The whole mapped area is 50% Black."
     )
     assert "95% in unit r0c0, so this bar never ends" in explain(found, lasting)
     assert "often a jail, a campus or one housing estate" in explain(found, lasting)

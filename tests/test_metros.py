@@ -230,3 +230,12 @@ def test_a_county_that_did_not_exist_yet_is_found_by_its_limits_of_2020(bureau):
         "08013"
     ] * 2
     assert len(found.city("Boulder County")) == 11
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [("Denver-Aurora-Lakewood, CO", "Denver metro"), ("houston", "Houston, TX")],
+)
+def test_a_link_may_name_a_place_as_the_command_line_does(asked, shown):
+    app = page("pages/City.py", city=asked)
+    assert not app.warning and app.title[0].value.startswith(shown)

@@ -25,7 +25,8 @@ class Place:
 
     @property
     def noun(self) -> str:
-        return _NOUNS[self.kind][0]
+        """For a claim about the whole place. An area could be a borough or a region, and no city."""
+        return "mapped area" if self.kind == "area" else _NOUNS[self.kind][0]
 
     @classmethod
     def named(cls, name: str) -> "Place":

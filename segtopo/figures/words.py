@@ -126,7 +126,7 @@ AGREEMENT = (
     "Agreement is the adjusted Rand index: 1 is the same clusters, and 0 is what chance gives."
 )
 CAUTION = (
-    "Cities lie on a continuum, and clusters only summarise it: many cities sit between two. Clusters "
+    "Places lie on a continuum, and clusters only summarise it: many sit between two. Clusters "
     "are not a ranking, and shape says nothing about cause."
 )
 INDEX_MEANINGS = " ".join(

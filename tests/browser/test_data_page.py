@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests import bureau as mock
 from tests.browser.driver import serving
 from tests.invented import voronoi
+from tests.waiting import until
 
 AWKWARD = ["<img src=x onerror=alert(1)>", "=1+1", "**a**", "../a"]
 
@@ -101,7 +102,9 @@ def test_a_fetch_says_its_size_and_can_be_cancelled_and_resumed(visit, tmp_path)
         visitor.sees("Waiting 600 s")
         visitor.click(visitor.page.get_by_role("button", name="Cancel").filter(visible=True))
         visitor.sees("No map yet")
-        assert not list(tmp_path.rglob("*.part")) and not list(tmp_path.rglob("*.parquet"))
+        # The cancelled run ends at its next report, which can come after the page is redrawn.
+        until(lambda: not any(tmp_path.rglob("*.part")))
+        assert not any(tmp_path.rglob("*.parquet"))
         press(visitor, "Fetch its tracts from the Census Bureau")
         expect(visitor.page.locator(".units path")).to_have_count(6)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import streamlit as st
 
 from segtopo.atlas.model import Atlas, settled
+from segtopo.base.errors import SegtopoError
 from segtopo.data import areas
 from segtopo.data.groups import GROUP_SHORTCUTS, default_groups
 from segtopo.data.place import nouns
@@ -165,7 +166,10 @@ def city(
         for name in each.names
     }
     if (wanted := state.text(f"city{side}")) and wanted not in names:
-        st.warning(shell.plain(f"There is no city named “{wanted}” on this machine."))
+        try:
+            default = areas.resolve_place(wanted, names)
+        except SegtopoError:
+            st.warning(shell.plain(f"There is no city named “{wanted}” on this machine."))
     name = select(
         "Compared with" if side else "Metro area" if picked.family == catalogue.METROS else "City",
         f"city{side}",
@@ -327,7 +331,7 @@ def clustering(source: Source, side: str = "", usual: Settings = DEFAULTS) -> tu
         method(source.load(), groups=groups(source.load().groups, side), side=side, usual=usual),
         k(side, len(source.names)),
     )
-    with st.expander("How cities are compared"):
+    with st.expander(f"How {nouns(source.load().places)[1]} are compared"):
         return comparison(chosen, side), clusters
 
 

@@ -133,38 +133,41 @@ class Front(Filtration):
         return self.seeded if dim == 0 else ~self.seeded
 
     def _merges(self, rows: Ints, dim: int) -> tuple[Ints, Ints]:
-        """The sweep runs on the critical cells, and on those whose people can decide a tie."""
-        (levels,), width, never = rows, self.shape[1], len(self.heights)
+        (levels,) = rows
+        counted = self._members(dim) & (self.homes != NOWHERE)
+        cells, neighbours = self._cells_to_sweep(levels, self.homes[counted], dim)
+        people = np.zeros(len(cells), dtype=np.int64)
+        np.add.at(people, np.searchsorted(cells, self.homes[counted]), self.people[counted])
+        inner = levels[cells] <= len(self.heights)
+        units = np.full(len(cells), NOWHERE, dtype=np.int32)
+        units[inner] = self._units_on(cells[inner])
+        firsts, ends = merge_pairs_by_row(
+            *self._swept(levels[cells][None].astype(np.int32), dim), people, units, *neighbours
+        )
+        return cells[firsts], np.where(ends == NOWHERE, NOWHERE, cells[ends])
+
+    def _cells_to_sweep(self, levels: Ints, homes: Ints, dim: int) -> tuple[Ints, Neighbours]:
+        """The critical cells, those whose people can decide a tie, and one cell of the margin."""
         neighbours, sign = (self.complement_adjacency, -1) if dim else (self.adjacency, 1)
         assert neighbours is not None
+        if self.space.lattice.stride > 1:  # A coarse lattice is small enough to sweep whole.
+            return np.arange(len(levels)), neighbours
+        width, never = self.shape[1], len(self.heights)
         # Nearest first, so that a walk across level ground follows a row.
         steps = neighbours.steps[np.argsort(np.abs(neighbours.steps), kind="stable")]
         bits = sum(
             1 << bit for bit, (down, right) in enumerate(RING) if down * width + right in steps
         )
-        counted = self._members(dim) & (self.homes != NOWHERE)
         critical = critical_cells(
             levels.reshape(self.shape), sign, 1 if dim else never, bits
         ).ravel()
-        critical[self.homes[counted]] = True
-        if (
-            self.space.lattice.stride > 1
-        ):  # A coarse lattice is small, and any vertex may decide a tie.
-            critical[levels <= never] = True
+        critical[homes] = True
         inner = np.flatnonzero(critical)
         links = links_to_basins(
             levels, sign, steps, inner, never + 1, np.zeros(len(levels), np.int32)
         )
         cells = np.append(0, inner)
-        people = np.zeros(len(cells), dtype=np.int64)
-        np.add.at(people, np.searchsorted(cells, self.homes[counted]), self.people[counted])
-        firsts, ends = merge_pairs_by_row(
-            *self._swept(levels[cells][None].astype(np.int32), dim),
-            people,
-            np.append(np.int32(NOWHERE), self._units_on(inner)),
-            *Neighbours.from_pairs(np.searchsorted(cells, links), len(cells)),
-        )
-        return cells[firsts], np.where(ends == NOWHERE, NOWHERE, cells[ends])
+        return cells, Neighbours.from_pairs(np.searchsorted(cells, links), len(cells))
 
     def _units_on(self, cells: Ints) -> Ints:
         """The unit under each of these vertices, none of which is in the margin."""

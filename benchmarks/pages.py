@@ -29,11 +29,10 @@ def click_to_paint(visitor, target, selector=None, position=None):
     target.hover(position=position)
     visitor.page.wait_for_timeout(300)
     visitor.page.evaluate(WATCH, selector)
-    visitor.page.mouse.down()
-    visitor.page.mouse.up()
-    taken = visitor.page.evaluate("window.measured")
-    visitor.settle()
-    return taken
+    with visitor.rerun():  # Or it would compete with the next click.
+        visitor.page.mouse.down()
+        visitor.page.mouse.up()
+        return visitor.page.evaluate("window.measured")
 
 
 @contextmanager

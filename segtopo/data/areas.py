@@ -21,6 +21,10 @@ class Metro(NamedTuple):
     title: str  # such as "Chicago-Naperville-Elgin, IL-IN-WI"
     counties: tuple[str, ...]
 
+    @property
+    def first_city(self) -> str:
+        return self.place.name.partition(" metro")[0]
+
 
 def _rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
@@ -102,7 +106,7 @@ def resolve_place(name: str, known: Collection[str]) -> str:
 
 
 def _other_names(metro: Metro) -> list[str]:
-    first = metro.place.name.partition(" metro")[0]
+    first = metro.first_city
     return [
         name.casefold() for name in (metro.title, first, f"{first}, {metro.place.states[0].code}")
     ]

@@ -23,10 +23,9 @@ def metro_around(name: str, units: "City | None" = None) -> areas.Metro | None:
 
 def cities_within(name: str) -> list[str]:
     """Those of the 112 that lie in a metro area, the one that it is named for first."""
-    cities = [
-        city for city, metro in areas.metro_of_starter_city().items() if metro.place.name == name
-    ]
-    return sorted(cities, key=lambda city: not city.startswith(name.partition(" metro")[0]))
+    metros = areas.metro_of_starter_city()
+    cities = [city for city, metro in metros.items() if metro.place.name == name]
+    return sorted(cities, key=lambda city: not city.startswith(metros[city].first_city))
 
 
 def counterpart(name: str) -> str | None:

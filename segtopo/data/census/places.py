@@ -107,7 +107,7 @@ def resolve_county(query: str) -> Place:
 
 def resolve_metro(query: str) -> Place:
     def spellings(metro: areas.Metro) -> list[list[str]]:
-        place, first = metro.place, metro.place.name.partition(" metro")[0]
+        place, first = metro.place, metro.first_city
         endings = ["", *(name for state in place.states for name in (state.code, state.name))]
         cities = metro.title.rpartition(", ")[0]
         return [

@@ -95,8 +95,8 @@ def side_by_side(family: Sequence[Source]) -> None:
     movers = comparison.table[comparison.table["moved"]]
     verdict.markdown(
         f"A and B agree at **{comparison.ari:.2f}** (adjusted Rand index: 1 is identical, 0 is chance). "
-        f"**{len(movers)} of {len(comparison.table)}** cities change cluster. Colours are matched, so "
-        "a city that keeps its colour stays with most of its old cluster."
+        f"**{len(movers)} of {len(comparison.table)}** {first.nouns[1]} change cluster. "
+        "Colours are matched, so one that keeps its colour stays with most of its old cluster."
     )
     for column, clustering, colours in zip(
         columns, (first, second), (None, compare_charts.matched_colours(comparison)), strict=True

@@ -1,6 +1,7 @@
 # The public API. The package reads this file to import each name on first use.
 
 from .atlas.build import build_atlas as build_atlas
+from .atlas.enclaves import enclaves as enclaves
 from .atlas.model import Atlas as Atlas
 from .atlas.model import read_atlas as read_atlas
 from .base.errors import NeedsUnitsError as NeedsUnitsError
@@ -39,6 +40,7 @@ from .indices.classes import uncover_classes as uncover_classes
 from .indices.table import city_indices as city_indices
 from .indices.table import index_null as index_null
 from .indices.table import local_indices as local_indices
+from .places.lines import dividing_lines as dividing_lines
 from .sequences.clustering import Sequences as Sequences
 from .sequences.clustering import cluster_sequences as cluster_sequences
 from .sequences.features import walsh_fourier as walsh_fourier

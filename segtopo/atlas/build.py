@@ -1,12 +1,13 @@
 """From a dataset to an atlas."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from segtopo.atlas.contents import ATLAS_BAR
+from segtopo.atlas.enclaves import heaviest, summary_table
 from segtopo.atlas.model import Atlas, settled
 from segtopo.base.arrays import Floats, Ints
 from segtopo.base.errors import SegtopoError
@@ -31,6 +32,7 @@ class _Entry(NamedTuple):
     rings: Ints
     traits: Floats
     centre: tuple[float, float]
+    enclaves: list[dict[str, Any]] | None
 
 
 def build_atlas(
@@ -40,20 +42,22 @@ def build_atlas(
     progress: Progress | None = None,
     *,
     chance: bool = False,
+    enclaves: bool = True,
     jobs: int = 1,
     scheduler: str | None = None,
     on_failure: Callable[[str, str], None] | None = None,
 ) -> Atlas:
     """The bars of every group under each of `settings`, or under every method, with each city's figures.
 
-    `chance` adds shuffle ratios and the indices' intervals. `jobs` is the number of cores, or -1
-    for all; `scheduler` is the address of a Dask cluster. With `on_failure`, a city that cannot be
-    measured is reported to it, by name and cause, and left out.
+    `chance` adds shuffle ratios and the indices' intervals, and `enclaves` the names and people of
+    the heaviest. `jobs` is the number of cores, or -1 for all; `scheduler` is the address of a Dask
+    cluster. With `on_failure`, a city that cannot be measured is reported to it, by name and cause,
+    and left out.
     """
     methods = tuple(dict.fromkeys(each.method for each in settings or every_method()))
     chosen, entries = dataset.cities(cities), {}
     for done, (name, entry) in enumerate(
-        _measure_all(chosen, methods, chance, jobs, scheduler), start=1
+        _measure_all(chosen, methods, chance, enclaves, jobs, scheduler), start=1
     ):
         if isinstance(entry, _Entry):
             entries[name] = entry
@@ -82,42 +86,47 @@ def atlas_for(
     if settings.measure in STANDARDISED:
         cities = None
     key = ("atlas", settings.method, None if cities is None else frozenset(cities))
-    return data.derived.get(key, lambda: build_atlas(data, [settings], cities, progress))
+    return data.derived.get(
+        key, lambda: build_atlas(data, [settings], cities, progress, enclaves=False)
+    )
 
 
 def _measure_all(
     cities: list["City"],
     methods: tuple[Method, ...],
     chance: bool,
+    enclaves: bool,
     jobs: int,
     scheduler: str | None,
 ) -> Iterator[tuple[str, _Entry | str]]:
     if jobs == 1 and not scheduler:
-        return (_attempt(city, methods, chance) for city in cities)
+        return (_attempt(city, methods, chance, enclaves) for city in cities)
     from segtopo.atlas.workers import in_parallel
 
     # The largest go first, so that no worker is left with one at the end.
     return in_parallel(
         _attempt,
-        [(city, methods, chance) for city in sorted(cities, key=len, reverse=True)],
+        [(city, methods, chance, enclaves) for city in sorted(cities, key=len, reverse=True)],
         jobs,
         scheduler,
     )
 
 
-def _attempt(city: "City", methods: Sequence[Method], chance: bool) -> tuple[str, _Entry | str]:
+def _attempt(
+    city: "City", methods: Sequence[Method], chance: bool, enclaves: bool
+) -> tuple[str, _Entry | str]:
     """The entry, or what is wrong with the city. Any other fault is ours, and stops the build."""
     from shapely.errors import GEOSException
 
     try:
-        return city.name, _measure(city, methods, chance)
+        return city.name, _measure(city, methods, chance, enclaves)
     except SegtopoError as error:
         return city.name, str(error)
     except GEOSException as error:
         return city.name, f"its shapes cannot be worked with ({error})"
 
 
-def _measure(city: "City", methods: Sequence[Method], chance: bool) -> _Entry:
+def _measure(city: "City", methods: Sequence[Method], chance: bool, enclaves: bool) -> _Entry:
     # Imported late: an atlas that is only read needs no geometry library.
     from segtopo.topology.chance import shuffle_ratio
     from segtopo.topology.diagram import diagrams
@@ -127,6 +136,7 @@ def _measure(city: "City", methods: Sequence[Method], chance: bool) -> _Entry:
         np.full((len(methods), len(city.groups)), np.nan),
     )
     traits = np.full((*ratios.shape, len(TRAITS)), np.nan)
+    summaries = []
     for number, method in enumerate(methods):
         found = diagrams(city, Settings.of(method, city.groups))
         if method.recipe.has_traits:
@@ -137,6 +147,8 @@ def _measure(city: "City", methods: Sequence[Method], chance: bool) -> _Entry:
             for column in ("dim", "birth", "death", "essential"):
                 part[column] = diagram.records[column]
             parts.append(part)
+            if enclaves:
+                summaries += [row | {"method": number, "group": group} for row in heaviest(diagram)]
             if chance:
                 ratios[number, group] = shuffle_ratio(diagram)
     indices = index_values(city, city.groups, DRAWS if chance else 0)
@@ -147,6 +159,7 @@ def _measure(city: "City", methods: Sequence[Method], chance: bool) -> _Entry:
         ring_groups(city),
         traits,
         city.centre,
+        summaries if enclaves else None,
     )
 
 
@@ -154,7 +167,7 @@ def _assembled(
     dataset: "Dataset", methods: tuple[Method, ...], entries: dict[str, _Entry]
 ) -> Atlas:
     names, cities = pd.Index(entries, name="city"), dataset.cities(entries)
-    records, values, ratios, rings, traits, centres = zip(*entries.values(), strict=True)
+    records, values, ratios, rings, traits, centres, enclaves = zip(*entries.values(), strict=True)
     bars = np.concatenate(records)
     bars["city"] = np.repeat(np.arange(len(names)), [len(each) for each in records])
     keys = pd.DataFrame(index_keys(dataset.groups), columns=KEY_COLUMNS)
@@ -175,4 +188,9 @@ def _assembled(
         np.array(ratios),
         np.array(rings),
         np.array(traits),
+        None
+        if enclaves[0] is None
+        else summary_table(
+            [row | {"city": city} for city, rows in enumerate(enclaves) for row in rows]
+        ),
     )

@@ -25,6 +25,16 @@ ATLAS_BAR = np.dtype(
 )
 
 
+# An atlas keeps these figures of this many enclaves for each city, method and group.
+HEAVIEST = 12
+SUMMARY = {
+    "rank": "int64", "name": "str", "weight": "float64", "people": "int64", "members": "int64",
+    "share": "float64", "peak_share": "float64", "saddle_share": "float64", "units": "int64",
+    "lon": "float64", "lat": "float64", "within": "str", "within_rank": "Int64",
+    "dissimilarity_points": "float64", "bar": "int64",
+}  # fmt: skip
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Contents(Shared):
     provenance: Provenance
@@ -39,6 +49,8 @@ class Contents(Shared):
     rings: Ints  # by [city, ring], the position of the largest group
     # By [city, method, group, trait], and NaN under a method with none. Format 1 had none at all.
     traits: Floats | None
+    # The heaviest enclaves: `city`, `method` and `group` as positions, then SUMMARY. None in format 1.
+    enclaves: pd.DataFrame | None
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from segtopo.atlas.contents import ATLAS_BAR, Contents
+from segtopo.atlas.contents import ATLAS_BAR, SUMMARY, Contents
 from segtopo.base.arrays import Floats, Ints
 from segtopo.base.errors import SegtopoError
 from segtopo.base.output import replacing
@@ -18,7 +18,7 @@ from segtopo.data.place import places_as_attrs, places_from_attrs
 from segtopo.topology.methods import Method
 from segtopo.topology.traits import TRAITS
 
-# Format 1 has no traits. Its methods name nothing to set aside, which `Method` reads as nothing.
+# Format 1 has no traits or enclaves. Its methods name nothing to set aside, which `Method` reads as nothing.
 FORMAT_VERSION = 2
 
 _CITY_COLUMNS = ["lon", "lat", "units", "total"]
@@ -54,6 +54,12 @@ def write_contents(atlas: Contents, path: str | Path) -> None:
         for name, values in zip(TRAITS, atlas.traits.reshape(-1, len(TRAITS)).T, strict=True):
             keys = keys.append_column(name, pa.array(values))
         table = table.append_column("traits", _nested(keys, rated, cities))
+    if (enclaves := atlas.enclaves) is not None:
+        keys = methods.take(enclaves["method"].to_numpy())
+        keys = keys.append_column("group", groups.take(enclaves["group"].to_numpy()))
+        for name in SUMMARY:
+            keys = keys.append_column(name, pa.array(enclaves[name]))
+        table = table.append_column("enclaves", _nested(keys, enclaves["city"].to_numpy(), cities))
     attrs = {
         ATLAS_VERSION_KEY: FORMAT_VERSION,
         **atlas.provenance.as_attrs(),
@@ -97,6 +103,7 @@ def read_contents(path: str | Path) -> Contents:
             .to_numpy()
             .reshape(len(cities), -1),
             _traits(table, len(groups)),
+            _enclaves(table, methods, groups),
         )
 
 
@@ -104,17 +111,34 @@ def _records(column: pa.ChunkedArray, methods: tuple[Method, ...], groups: list[
     bars, city = _flat(column)
     records = np.zeros(len(city), dtype=ATLAS_BAR)
     records["city"] = city
-    records["group"] = pc.index_in(bars["group"], pa.array(groups)).to_numpy()
+    records["method"], records["group"] = _positions(bars, methods, groups)
     for name in _BAR_COLUMNS:
         records[name] = bars[name].to_numpy()
+    return records
+
+
+def _enclaves(
+    table: pa.Table, methods: tuple[Method, ...], groups: list[str]
+) -> pd.DataFrame | None:
+    if "enclaves" not in table.column_names:
+        return None
+    rows, city = _flat(table["enclaves"])
+    method, group = _positions(rows, methods, groups)
+    summaries = rows.select(list(SUMMARY)).to_pandas().astype({"within_rank": "Int64"})
+    return summaries.assign(city=city, method=method, group=group)
+
+
+def _positions(rows: pa.Table, methods: tuple[Method, ...], groups: list[str]) -> tuple[Ints, Ints]:
+    """Of each row's method and group."""
+    method_of_row = np.zeros(len(rows), dtype=np.int64)
     for number, method in enumerate(methods):
         matches = [
-            pc.equal(bars[name], value).to_numpy()
+            pc.equal(rows[name], value).to_numpy()
             for name, value in method._asdict().items()
-            if name in bars.column_names
+            if name in rows.column_names
         ]
-        records["method"][np.all(matches, axis=0)] = number
-    return records
+        method_of_row[np.all(matches, axis=0)] = number
+    return method_of_row, pc.index_in(rows["group"], pa.array(groups)).to_numpy()
 
 
 def _traits(table: pa.Table, groups: int) -> Floats | None:

@@ -145,8 +145,16 @@ class Atlas(Contents):
         bars["city"] = positions[bars["city"]]
         bars = np.concatenate([self.records[~np.isin(self.records["city"], positions)], bars])
         indices = pd.concat([self.indices[~self.indices["city"].isin(newer.names)], newer.indices])
+        assert self.enclaves is not None and newer.enclaves is not None
+        enclaves = pd.concat(
+            [
+                self.enclaves[~self.enclaves["city"].isin(positions)],
+                newer.enclaves.assign(city=positions[newer.enclaves["city"]]),
+            ]
+        )
         return replace(
             self,
+            enclaves=enclaves.sort_values("city", kind="stable", ignore_index=True),
             provenance=provenance,
             twins=units,
             records=bars[np.argsort(bars["city"], kind="stable")],

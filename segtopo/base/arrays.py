@@ -1,5 +1,8 @@
 """Array types and the few array helpers that several modules share."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,6 +10,43 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 Shapes = NDArray[np.object_]
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """`count` lists of numbers laid end to end: `values[i]` is in list `owner[i]`, which ascends."""
+
+    owner: Ints
+    values: Ints
+    count: int
+
+    @classmethod
+    def of(cls, lists: Sequence[Ints]) -> "Runs":
+        owner = np.repeat(np.arange(len(lists)), [len(each) for each in lists])
+        return cls(owner, np.concatenate([np.empty(0, dtype=np.int64), *lists]), len(lists))
+
+    def __getitem__(self, number: int) -> Ints:
+        start, end = np.searchsorted(self.owner, [number, number + 1])
+        return self.values[start:end]
+
+    def take(self, numbers: Ints) -> "Runs":
+        owner, nth = spread(self.sizes()[numbers])
+        first = np.searchsorted(self.owner, numbers)
+        return Runs(owner, self.values[first[owner] + nth], len(numbers))
+
+    def sizes(self) -> Ints:
+        return np.bincount(self.owner, minlength=self.count)
+
+    def sums(self, amounts: Ints | Floats) -> Floats:
+        """For each list, the sum of the amounts at its values."""
+        return np.bincount(self.owner, amounts[self.values], self.count).astype(float, copy=False)
+
+
+def least_of_each(owner: Ints, costs: Ints | Floats, count: int) -> Ints:
+    """For each of `count` owners, the position of its lowest cost, or -1 if it has none."""
+    order, least = np.argsort(costs, kind="stable")[::-1], np.full(count, -1)
+    least[owner[order]] = order
+    return least
 
 
 def spread(lengths: Ints) -> tuple[Ints, Ints]:

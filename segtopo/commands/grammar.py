@@ -112,6 +112,9 @@ _CLUSTERING = [
     _K,
 ]
 _SEED = _option("--seed", "of the random draws (default: 0)", type=_whole, default=0)
+_SHAPES_OUT = _option(
+    "--out", "also write the shapes, as .geojson, .gpkg or .parquet", metavar="FILE"
+)
 _NEW_DATASET = [
     _option(
         "--rule",
@@ -175,6 +178,27 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
     "traits": (
         "print each group's strength, pieces and centring",
         [*_ANY_DATA, _CITY, *_METHOD, _GROUPS],
+    ),
+    "enclaves": (
+        "print each group's enclaves by name, heaviest first",
+        [*_ANY_DATA, _CITY, *_METHOD, _GROUPS, _SHAPES_OUT],
+    ),
+    "lines": (
+        "print the lines across which a group's share steps down, heaviest first",
+        [
+            *_DATASET,
+            *_METHOD,
+            _GROUPS,
+            _option(
+                "--step",
+                "the least fall in share across a line (default: 30)",
+                type=float,
+                default=methods.DEFAULT_STEP,
+                metavar="POINTS",
+            ),
+            _flag("--borders-only", "do not follow a line across a park, a river or other gap"),
+            _SHAPES_OUT,
+        ],
     ),
     "profile": (
         "print what sets each cluster apart",

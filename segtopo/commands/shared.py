@@ -17,6 +17,7 @@ from segtopo.base.output import check_writable, to_csv
 from segtopo.base.progress import Progress
 from segtopo.commands.stdout import emit
 from segtopo.data import store
+from segtopo.data.shape_files import shape_format, write_shapes
 from segtopo.data.years import DEFAULT_YEAR
 from segtopo.sources import catalogue
 from segtopo.sources.samples import read_data
@@ -76,6 +77,12 @@ def protect(out: str | None, inputs: Iterable[str | None]) -> None:
     check_writable(out)
 
 
+def protect_shapes(out: str | None, inputs: Iterable[str | None]) -> None:
+    if out:
+        shape_format(out)
+        protect(out, inputs)
+
+
 @contextmanager
 def progress_bar(label: str, **style: object) -> Iterator[Progress]:
     """A bar on standard error, shown only on a terminal and only once the work proves slow."""
@@ -92,6 +99,19 @@ def print_table(table: pd.DataFrame, *sources: "Dataset | Atlas") -> None:
     """The table on standard output, and where its figures come from on standard error."""
     emit(to_csv(table))
     tell(f"Data: {each.provenance.title}. {each.provenance.source}".strip() for each in sources)
+
+
+def print_places(
+    table: pd.DataFrame, out: str | None, layer: str, *sources: "Dataset | Atlas"
+) -> None:
+    """A table of named places, whose shapes go to `out` if there is one."""
+    from segtopo.data.gazetteer import CREDIT
+
+    if out:
+        write_shapes(table, out, layer)
+        tell([f"Wrote {out}"])
+    print_table(pd.DataFrame(table).drop(columns="geometry", errors="ignore").round(3), *sources)
+    tell([CREDIT])
 
 
 def report(dataset: "Dataset", path: str | Path) -> None:

@@ -62,6 +62,10 @@ class City:
         """The group's count over the unit's total, and 0 where nobody lives."""
         return ratio(self.count(group), self.total)
 
+    def percents(self, group: str) -> Floats:
+        """`share`, from 0 to 100. Whatever is shown starts from these, so that all round alike."""
+        return ratio(100 * self.count(group), self.total)
+
     @property
     def unit_kind(self) -> str:
         return unit_kind(self.geoids[0])
@@ -97,9 +101,14 @@ class City:
         lon, lat = np.quantile(middles, 0.5, axis=0, weights=weights, method="inverted_cdf")
         return float(lon), float(lat)
 
+    @cached_property
+    def centroids(self) -> Floats:
+        """Each unit's longitude and latitude."""
+        return shapely.get_coordinates(shapely.centroid(self.shapes))
+
     def distances_from_centre(self) -> Floats:
         """Metres from the mean resident's place to each unit's centroid, to the centimetre."""
-        points = flattened(shapely.get_coordinates(shapely.centroid(self.shapes)), self.centre)
+        points = flattened(self.centroids, self.centre)
         return np.hypot(*(points - np.average(points, axis=0, weights=self.total)).T).round(2)
 
     @cached_property

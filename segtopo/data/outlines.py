@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyproj
 import shapely
 
 from segtopo.base.arrays import Floats, Ints, Shapes
 
 METRES_PER_DEGREE = 111_195.0
+_EQUATOR_METRES, _ECCENTRICITY_SQUARED = 6_378_137.0, 0.00669438
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,8 @@ class EqualArea:
     """Lambert's azimuthal equal-area projection about one point."""
 
     def __init__(self, lon: float, lat: float) -> None:
+        import pyproj  # Late: a flat map needs no projection.
+
         self._transformer = pyproj.Transformer.from_pipeline(
             f"+proj=laea +lon_0={lon!r} +lat_0={lat!r} +ellps=WGS84"
         )
@@ -56,6 +58,23 @@ def flattened(degrees: Floats, centre: tuple[float, float]) -> Floats:
     east = (degrees[:, 0] - centre[0] + 180) % 360 - 180
     north = degrees[:, 1] - centre[1]
     return np.column_stack([east * np.cos(np.radians(centre[1])), north]) * METRES_PER_DEGREE
+
+
+def unflattened(metres: Floats, centre: tuple[float, float]) -> Floats:
+    """The inverse of `flattened`."""
+    degrees = metres / METRES_PER_DEGREE / (np.cos(np.radians(centre[1])), 1) + centre
+    degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
+    return degrees
+
+
+def ground_lengths(starts: Floats, ends: Floats, centre: tuple[float, float]) -> Floats:
+    """The metres on the WGS 84 ellipsoid of short segments, given in `flattened` metres."""
+    east, north = (ends - starts).T / METRES_PER_DEGREE
+    cosine = np.cos(np.radians(centre[1] + starts[:, 1] / METRES_PER_DEGREE))
+    squashed = 1 - _ECCENTRICITY_SQUARED * (1 - cosine**2)
+    east = east * cosine / np.cos(np.radians(centre[1]))
+    north = north * (1 - _ECCENTRICITY_SQUARED) / squashed
+    return np.radians(_EQUATOR_METRES) * np.sqrt((east**2 + north**2) / squashed)
 
 
 def whole_degrees(centre: tuple[float, float]) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Which units share a border or a corner, found by matching their outlines point for point."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -43,6 +44,14 @@ class Borders:
         backward = np.bincount(self._sides, weights=self.tail > self.head) > 0
         return np.asarray(~(forward & backward)[self._sides])
 
+    def shared(self) -> tuple[Ints, Ints]:
+        """One of each two segments that lie back to back, and the unit on its far side."""
+        forward = self.tail < self.head
+        behind = np.full(len(self.tail), -1)
+        behind[self._sides[~forward]] = self.unit[~forward]
+        segments = np.flatnonzero(forward & ~self.exposed)
+        return segments, behind[self._sides[segments]]
+
     @cached_property
     def exposed_units(self) -> Ints:
         return np.flatnonzero(np.bincount(self.unit[self.exposed]))
@@ -60,8 +69,18 @@ class Borders:
         )
 
 
+# A filtration and the dividing lines share a city's borders.
+_found: WeakKeyDictionary[City, Borders] = WeakKeyDictionary()
+
+
 def borders(city: City) -> Borders:
     """The city's borders, tidied first if its shapes overlap or meet without shared points."""
+    if city not in _found:
+        _found[city] = _tidied(city)
+    return _found[city]
+
+
+def _tidied(city: City) -> Borders:
     origin = whole_degrees(city.centre)
     drawn = _matched(city, origin, city.outlines, flattened(city.outlines.points, origin))
     rim = drawn.flat_shapes(drawn.exposed_units)

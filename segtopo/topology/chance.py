@@ -127,7 +127,9 @@ def _survival(
     draws, dims, lengths, starts = draws[order], dims[order], lengths[order], starts[order]
     survival = np.empty(len(diagram))
     for number, bar in enumerate(diagram.records):
-        core = diagram.filtration.positions(diagram.filtration.core_cells(bar))
+        core = diagram.filtration.positions(
+            diagram.filtration.cells_of(diagram.records[[number]], "core").values
+        )
         first = np.searchsorted(starts, core)
         cell, offset = spread(np.searchsorted(starts, core, side="right") - first)
         inside = first[cell] + offset

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segtopo.base.arrays import Floats, Ints
+from segtopo.base.arrays import Floats, Ints, ratio
 from segtopo.data.city import City
 from segtopo.topology.borders import borders
 from segtopo.topology.filtration import Filtration
@@ -50,6 +50,7 @@ class CubicalSpace:
             cap=100.0,
             units=self.units,
             people=people,
+            sequence=np.argsort(-ratio(count, total)[self.units], kind="stable"),
             adjacency=self.adjacency,
             complement_adjacency=self.complement_adjacency,
         )

@@ -8,18 +8,21 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from segtopo.base.arrays import Floats, Ints
+from segtopo.base.arrays import Floats, Ints, Runs
 from segtopo.base.cache import disk_cached
 from segtopo.base.shared import cached_property, guarded
 from segtopo.data.city import City
 from segtopo.topology.methods import METHOD_VERSION, Method
 from segtopo.topology.prepared import PreparedCity
-from segtopo.topology.records import BAR, NOWHERE, Bars
+from segtopo.topology.records import BAR, NOWHERE, Bars, Part
 from segtopo.topology.settings import DEFAULTS, Settings
 
 if TYPE_CHECKING:
     from segtopo.topology.filtration import Filtration
     from segtopo.topology.level_set import Front
+
+# Raise this with any change to the units at which bars lie: it retires cached diagrams.
+_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +59,11 @@ class Bar:
 
     @cached_property
     def core_positions(self) -> Ints:
-        return self._positions(self.diagram.filtration.core_cells(self._record))
+        return self._positions("core")
 
     @cached_property
     def reach_positions(self) -> Ints:
-        return self._positions(self.diagram.filtration.reach_cells(self._record))
+        return self._positions("reach")
 
     @property
     def birth_position(self) -> int:
@@ -101,10 +104,8 @@ class Bar:
     def _record(self) -> np.void:
         return self.diagram.records[self.number]
 
-    def _positions(self, cells: Ints) -> Ints:
-        return guarded(
-            self.diagram.prepared.kept[self.diagram.filtration.units_in(cells, self.dim)]
-        )
+    def _positions(self, part: Part) -> Ints:
+        return guarded(self.diagram.positions(np.array([self.number]), part).values)
 
     def _point(self, end: str) -> Floats:
         if front := self.diagram.front:
@@ -142,6 +143,16 @@ class Diagram:
         """The (birth, death) rows of one dimension, as GUDHI and persim take them."""
         records = self.records[self.records["dim"] == dim]
         return np.column_stack([records["birth"], records["death"]])
+
+    def numbers(self, dim: int) -> Ints:
+        return np.flatnonzero(self.records["dim"] == dim)
+
+    def positions(self, numbers: Ints, part: Part) -> Runs:
+        """The rows of the city in the core, or the reach, of some bars of one dimension."""
+        if not len(numbers):
+            return Runs.of([])
+        units = self.filtration.units_of(self.records[numbers], part)
+        return Runs(units.owner, self.prepared.kept[units.values], units.count)
 
     @property
     def total_persistence(self) -> float:
@@ -184,7 +195,7 @@ def diagrams(city: City, settings: Settings = DEFAULTS) -> dict[str, Diagram]:
     groups = settings.groups_among(city.groups)
     prepared = PreparedCity(city, settings.method)
     # All groups are computed and cached together, so that choosing others costs nothing.
-    key = ("diagrams", METHOD_VERSION, city.fingerprint, *settings.method)
+    key = ("diagrams", _VERSION, METHOD_VERSION, city.fingerprint, *settings.method)
     stored = disk_cached(key, lambda: _all_groups(prepared))
     sizes = np.frombuffer(stored, dtype="<i8", count=len(city.groups))
     records = np.split(np.frombuffer(stored, dtype=BAR, offset=sizes.nbytes), np.cumsum(sizes))

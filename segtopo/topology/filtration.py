@@ -5,9 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
-from segtopo.base.arrays import Floats, Ints
-from segtopo.topology.records import BAR, NOWHERE, Bars
-from segtopo.topology.sweep import Neighbours, component, merge_pairs_by_row
+from segtopo.base.arrays import Floats, Ints, Runs
+from segtopo.topology.records import BAR, NOWHERE, Bars, Part
+from segtopo.topology.sweep import Neighbours, components, merge_pairs_by_row
 
 _ROUNDING = 1e-12
 
@@ -28,6 +28,8 @@ class Filtration:
     complement_adjacency: Neighbours | None = (
         None  # how the other cells connect; None where H1 is not taken
     )
+    # The cells by falling share, where levels round it. A bar then ends at its true saddle.
+    sequence: Ints | None = None
     shortest: float = 0.0  # bars this long or shorter are dropped
 
     def bars(self) -> Bars:
@@ -67,33 +69,39 @@ class Filtration:
         )
         return bars.compress(death - birth > self.shortest + _ROUNDING)
 
-    def core_cells(self, bar: np.void) -> Ints:
-        """The bar's component, or its hole, halfway from birth to death."""
-        halfway = (bar["birth"] + bar["death"]) / 2 + _ROUNDING / 2
-        return self._cells(bar, int(np.searchsorted(self.heights, halfway, side="right")))
+    def cells_of(self, bars: Bars, part: Part) -> Runs:
+        """The component, or the hole, of each of these bars, which are of one dimension.
 
-    def reach_cells(self, bar: np.void) -> Ints:
-        """The bar's component, or its hole, just before death."""
-        return self._cells(bar, int(np.searchsorted(self.heights, bar["death"], side="left")))
-
-    def _cells(self, bar: np.void, entered: int) -> Ints:
-        if bar["dim"] == 0:
-            return component(self.levels, 0, entered, int(bar["birth_cell"]), *self.adjacency)
-        assert self.complement_adjacency is not None
-        above_all = len(self.heights) + 2
-        return component(
-            self.levels, entered, above_all, int(bar["death_cell"]), *self.complement_adjacency
-        )
+        The core is taken halfway from birth to death, and the reach just before death.
+        """
+        if part == "core":
+            halfway = (bars["birth"] + bars["death"]) / 2 + _ROUNDING / 2
+            entered = np.searchsorted(self.heights, halfway, side="right")
+        else:
+            entered = np.searchsorted(self.heights, bars["death"], side="left")
+        if bars["dim"].any():
+            lows, highs = entered, np.full(len(bars), len(self.heights) + 2)
+            seeds, neighbours = bars["death_cell"], self.complement_adjacency
+        else:
+            lows, highs = np.zeros_like(entered), entered
+            seeds, neighbours = bars["birth_cell"], self.adjacency
+        assert neighbours is not None
+        sizes, cells = components(self.levels, lows, highs, seeds.copy(), *neighbours)
+        return Runs(np.repeat(np.arange(len(bars)), sizes), cells, len(bars))
 
     def _merges(self, rows: Ints, dim: int) -> tuple[Ints, Ints]:
         neighbours = self.complement_adjacency if dim else self.adjacency
         assert neighbours is not None
         return merge_pairs_by_row(*self._swept(rows, dim), self.people, self.units, *neighbours)
 
-    def _swept(self, levels: Ints, dim: int) -> tuple[Ints, int]:
-        """The levels as the sweep for this dimension takes them, and how many of them enter."""
-        never = len(self.heights)
-        return (np.int32(never + 1) - levels, never + 2) if dim else (levels, never)
+    def _swept(self, rows: Ints, dim: int) -> tuple[Ints, int, Ints]:
+        """The levels as this dimension's sweep takes them, how many enter, and the cells' sequence."""
+        never, sequence = len(self.heights), self.sequence
+        if sequence is None:
+            sequence = np.arange(rows.shape[1])
+        elif dim:
+            sequence = sequence[::-1].copy()
+        return (np.int32(never + 1) - rows, never + 2, sequence) if dim else (rows, never, sequence)
 
     def unit_heights(self, count: int) -> Floats:
         """The height at which each of `count` units enters, or the cap if it has no cell."""
@@ -108,10 +116,12 @@ class Filtration:
     def units_at(self, cells: Ints) -> Ints:
         return self.units[cells]
 
-    def units_in(self, cells: Ints, dim: int) -> Ints:
-        """The units that make up a component or a hole, ascending."""
-        units = np.unique(self.units[cells])
-        return units[units != NOWHERE]
+    def units_of(self, bars: Bars, part: Part) -> Runs:
+        """The units that make up each of `cells_of`, ascending."""
+        cells, base = self.cells_of(bars, part), int(self.units.max()) + 1
+        units = self.units[cells.values]
+        keys = np.sort((cells.owner * base + units)[units != NOWHERE])
+        return Runs(*np.divmod(keys[np.diff(keys, prepend=-1) > 0], base), len(bars))
 
 
 class Space(Protocol):

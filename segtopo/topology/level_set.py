@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from segtopo.base.arrays import Bools, Floats, Ints
+from segtopo.base.arrays import Bools, Floats, Ints, Runs
 from segtopo.base.shared import cached_property
 from segtopo.data.city import City
 from segtopo.topology.critical import RING, critical_cells, links_to_basins
@@ -16,7 +16,7 @@ from segtopo.topology.distance import nearest_labels, seed_pixels, squared_dista
 from segtopo.topology.filtration import Filtration
 from segtopo.topology.methods import Method
 from segtopo.topology.raster import PIXEL_METRES, Raster, metric_raster, paper_raster
-from segtopo.topology.records import NOWHERE
+from segtopo.topology.records import NOWHERE, Bars, Part
 from segtopo.topology.sweep import Neighbours, merge_pairs_by_row
 
 
@@ -180,7 +180,16 @@ class Front(Filtration):
     def units_at(self, cells: Ints) -> Ints:
         return nearest_labels(self.units, *self._pixels(cells), self.space.lattice.horizon)
 
-    def units_in(self, cells: Ints, dim: int) -> Ints:
+    def units_of(self, bars: Bars, part: Part) -> Runs:
+        # One at a time, since a bar can cover millions of cells.
+        return Runs.of(
+            [
+                self._units_in(self.cells_of(bar, part).values, bar["dim"][0])
+                for bar in bars[:, None]
+            ]
+        )
+
+    def _units_in(self, cells: Ints, dim: int) -> Ints:
         """The members with a pixel whose nearest vertex is one of `cells`."""
         inside = np.zeros(len(self.levels), dtype=bool)
         inside[cells] = True

@@ -13,6 +13,8 @@ from segtopo.base.errors import check_choice
 METHOD_VERSION = 1
 
 DEFAULT_MAJORITY = 50
+# The points by which a share falls across a dividing line, at least.
+DEFAULT_STEP = 30
 
 # A unit of this many people or fewer has no meaningful share.
 NEARLY_EMPTY = 10

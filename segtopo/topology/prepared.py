@@ -23,10 +23,15 @@ class PreparedCity:
         self.kept: Ints = np.flatnonzero(set_aside.reasons(city, method) == set_aside.KEPT)
 
     @cached_property
+    def units(self) -> City:
+        """Those that take part."""
+        return self.city.take(self.kept)
+
+    @cached_property
     def space(self) -> "Space":
         # Imported late: bars that come from the cache need neither Numba nor SciPy.
         prepare = pkgutil.resolve_name(self.method.recipe.space)
-        return prepare(self.city.take(self.kept), self.method)
+        return prepare(self.units, self.method)
 
     def counts(self, group: str) -> tuple[Ints, Ints]:
         """The group's count and the total, in each unit that takes part."""

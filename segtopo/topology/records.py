@@ -1,5 +1,7 @@
 """How bars are held in arrays and in the cache."""
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,3 +21,4 @@ BAR = np.dtype(
     ]
 )
 Bars = NDArray[np.void]
+Part = Literal["core", "reach"]

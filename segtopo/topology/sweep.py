@@ -43,15 +43,22 @@ class Neighbours(NamedTuple):
 
 @compiled
 def merge_pairs(
-    levels: Ints, level_count: int, people: Ints, units: Ints, starts: Ints, steps: Ints
+    levels: Ints,
+    level_count: int,
+    sequence: Ints,
+    people: Ints,
+    units: Ints,
+    starts: Ints,
+    steps: Ints,
 ) -> tuple[Ints, Ints]:
     """For each component that outlives its first level: its first cell and the cell that ends it.
 
-    Cells at `level_count` or above never enter. A component that never ends has -1 as its end.
+    Cells at `level_count` or above never enter, and those of one level enter in `sequence`. A
+    component that never ends has -1 as its end.
     Of two components born at one level, the one with more people before they meet survives, then
     the one whose first cell has the lower unit.
     """
-    order, size = _cells_by_level(levels, level_count), len(levels)
+    order, size = _cells_by_level(levels, level_count, sequence), len(levels)
     parent = np.full(size, -1, dtype=np.int32)
     # Gains count from the next level on, so that the order within a level decides no tie.
     held, gained, gained_at = people.copy(), np.zeros(size, np.int64), np.zeros(size, np.int32)
@@ -95,12 +102,20 @@ def merge_pairs(
 
 @compiled
 def merge_pairs_by_row(
-    levels: Ints, level_count: int, people: Ints, units: Ints, starts: Ints, steps: Ints
+    levels: Ints,
+    level_count: int,
+    sequence: Ints,
+    people: Ints,
+    units: Ints,
+    starts: Ints,
+    steps: Ints,
 ) -> tuple[Ints, Ints]:
     """`merge_pairs` of each row of `levels`, with cells numbered on from one row to the next."""
     firsts, ends = [], []
     for row in range(len(levels)):
-        row_firsts, row_ends = merge_pairs(levels[row], level_count, people, units, starts, steps)
+        row_firsts, row_ends = merge_pairs(
+            levels[row], level_count, sequence, people, units, starts, steps
+        )
         for pair in range(len(row_firsts)):
             firsts.append(row * levels.shape[1] + row_firsts[pair])
             ends.append(-1 if row_ends[pair] < 0 else row * levels.shape[1] + row_ends[pair])
@@ -108,7 +123,7 @@ def merge_pairs_by_row(
 
 
 @compiled
-def _cells_by_level(levels: Ints, level_count: int) -> Ints:
+def _cells_by_level(levels: Ints, level_count: int, sequence: Ints) -> Ints:
     """A counting sort of the cells that enter."""
     cursor = np.zeros(level_count + 1, dtype=np.int64)
     for level in levels:
@@ -117,7 +132,8 @@ def _cells_by_level(levels: Ints, level_count: int) -> Ints:
     for level in range(level_count):
         cursor[level + 1] += cursor[level]
     order = np.empty(cursor[-1], dtype=np.int32)
-    for cell, level in enumerate(levels):
+    for cell in sequence:
+        level = levels[cell]
         if level < level_count:
             order[cursor[level]] = cell
             cursor[level] += 1
@@ -125,19 +141,31 @@ def _cells_by_level(levels: Ints, level_count: int) -> Ints:
 
 
 @compiled
-def component(levels: Ints, low: int, high: int, seed: int, starts: Ints, steps: Ints) -> Ints:
-    """The cells that `seed` can reach through levels from `low` up to, but not at, `high`."""
-    seen = np.zeros(len(levels), dtype=np.bool_)
-    cells = np.empty(len(levels), dtype=np.int32)
-    seen[seed], cells[0] = True, seed
-    done, found = 0, 1
-    while done < found:
-        cell = cells[done]
-        done += 1
-        first, last = (starts[cell], starts[cell + 1]) if len(starts) else (0, len(steps))
-        for step in range(first, last):
-            other = cell + steps[step]
-            if 0 <= other < len(levels) and not seen[other] and low <= levels[other] < high:
-                seen[other], cells[found] = True, other
-                found += 1
-    return cells[:found].copy()
+def components(
+    levels: Ints, lows: Ints, highs: Ints, seeds: Ints, starts: Ints, steps: Ints
+) -> tuple[Ints, Ints]:
+    """The cells that each seed can reach through levels from its low up to, but not at, its high.
+
+    Returns how many each seed reaches, and then those cells, seed after seed.
+    """
+    seen_by = np.full(len(levels), -1, dtype=np.int32)
+    sizes, cells = np.empty(len(seeds), np.int64), np.empty(2 * len(levels), np.int32)
+    found = 0
+    for flood, seed in enumerate(seeds):
+        if found + len(levels) > len(cells):
+            cells = np.concatenate((cells, cells))
+        begun = done = found
+        seen_by[seed], cells[found] = flood, seed
+        found += 1
+        while done < found:
+            cell = cells[done]
+            done += 1
+            first, last = (starts[cell], starts[cell + 1]) if len(starts) else (0, len(steps))
+            for step in range(first, last):
+                other = cell + steps[step]
+                unseen = 0 <= other < len(levels) and seen_by[other] != flood
+                if unseen and lows[flood] <= levels[other] < highs[flood]:
+                    seen_by[other], cells[found] = flood, other
+                    found += 1
+        sizes[flood] = found - begun
+    return sizes, cells[:found].copy()

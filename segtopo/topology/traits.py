@@ -31,7 +31,7 @@ def city_traits(prepared: "PreparedCity") -> Floats:
         if not len(prepared.kept):
             return np.full((len(city.groups), len(TRAITS)), np.nan).tobytes()
         neighbours = cast(Any, prepared.space).adjacency.pairs()
-        distances = pd.Series(city.take(prepared.kept).distances_from_centre())
+        distances = pd.Series(prepared.units.distances_from_centre())
         nearness = 1 - distances.rank(pct=True).to_numpy()
         rows = [_traits(*prepared.counts(group), neighbours, nearness) for group in city.groups]
         return np.array(rows).tobytes()

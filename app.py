@@ -6,6 +6,7 @@ import streamlit as st
 
 from segtopo.atlas.build import atlas_for
 from segtopo.compare.clustering import cluster
+from segtopo.data import gazetteer
 from segtopo.data.place import nouns
 from segtopo.figures import cluster_cards, cluster_words, words
 from segtopo.figures.report import report
@@ -33,7 +34,7 @@ with shell.page("Clusters"):
         st.info(words.NO_TRAITS)
     if found := find.controls(clustering):
         find.result(clustering, found)
-    overview.overview(clustering, found)
+    overview.overview(clustering, source, found)
 
     st.markdown(f":material/info: {words.CAUTION} {shell.plain(cluster_words.ties(clustering))}")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -52,7 +53,7 @@ with shell.page("Clusters"):
     elements.credit(
         source,
         f"Settings: {words.settings_name(settings, clustering.groups)}. Close dots on the map are moved "
-        f"apart. State outlines: {STATE_OUTLINES_SOURCE}",
+        f"apart. State outlines: {STATE_OUTLINES_SOURCE} {gazetteer.CREDIT}",
     )
 
     if clustering.fit.means:

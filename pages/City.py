@@ -5,15 +5,19 @@ from functools import partial
 import streamlit as st
 
 from segtopo.atlas.model import Atlas
+from segtopo.data import gazetteer
+from segtopo.data.areas import starter_name
 from segtopo.data.place import nouns
 from segtopo.figures import words
-from segtopo.figures.scene import atlas_scene
+from segtopo.figures.bar_table import atlas_bars
 from segtopo.figures.set_aside import summary
+from segtopo.figures.sketch import sketch_scene
 from segtopo.figures.study import Study
 from segtopo.sources import catalogue
-from segtopo.ui.city import chance, downloads, no_map, peers, related, streets, traits
-from segtopo.ui.shared import elements, pickers, shell, state, visitor
-from segtopo.ui.shared.linked import FULL_HEIGHT, linked_view
+from segtopo.topology.methods import DEFAULT_STEP
+from segtopo.ui.city import chance, downloads, no_map, peers, related, selection, streets, traits
+from segtopo.ui.shared import elements, pickers, shell, visitor
+from segtopo.ui.shared.linked import linked_view
 
 with shell.page("City"):
     with st.sidebar:
@@ -26,7 +30,7 @@ with shell.page("City"):
     st.title(shell.plain(f"{city}: the shape of its {words.group_name(group)} neighbourhoods"))
     caption = (
         f"{city}. {words.settings_name(settings, [group])}. "
-        f"Data: {source.provenance.title}. {source.provenance.source}"
+        f"Data: {source.provenance.title}. {source.provenance.source} {gazetteer.CREDIT}"
     )
     others = picked if city in picked.names else source
     place = data.places[data.names.index(city)]
@@ -38,7 +42,9 @@ with shell.page("City"):
     }
     if others.family not in (catalogue.CITIES, catalogue.METROS, *catalogue.SAMPLES):
         label, places = (
-            ("100", catalogue.METROS) if place.kind == "metro" else ("112", catalogue.CITIES)
+            ("100", catalogue.METROS)
+            if place.kind == "metro" or starter_name(city) != city
+            else ("112", catalogue.CITIES)
         )
         tabs["placed"] = (
             f"Among the {label}",
@@ -46,7 +52,7 @@ with shell.page("City"):
         )
 
     if isinstance(data, Atlas):
-        no_map.no_map(place, source)
+        no_map.no_map(place, source, sketched=data.enclaves is not None)
         if data.has_traits(settings.method):
             own = data.group_traits(settings.method, group).loc[city]
             traits.traits(
@@ -54,18 +60,27 @@ with shell.page("City"):
                 data.counts.at[city, group],
                 *data.cities.loc[city, ["total", "units"]].astype(int),
             )
-        bars = data.bars(city, settings.method, group)
-        scene = atlas_scene(bars, settings.method, city, group, caption)
-        selected = pickers.feature(scene.bars)
+        bars = atlas_bars(data, city, settings.method, group)
+        scene = sketch_scene(data, bars, city, settings.method, group, caption)
+        selected = selection.selected(scene, bars)
     else:
         with st.sidebar:
             quick = settings.method.recipe.draws.quick
             noise = pickers.toggle(
                 "Mark bars that could be noise", "noise", quick, words.HELP["noise"]
             )
+            step = pickers.number(
+                "Dividing lines: least step",
+                "step",
+                5,
+                95,
+                DEFAULT_STEP,
+                words.HELP["step"],
+                "%d points",
+            )
         with st.spinner("Measuring the city"), shell.progress_bar("Redrawing counts") as progress:
             study = Study.of(data, city, group, settings)
-            scene = study.scene(caption, noise, progress)
+            scene = study.scene(caption, noise, step, progress)
         if settings.method.recipe.has_traits:
             traits.traits(
                 study.traits(),
@@ -73,20 +88,19 @@ with shell.page("City"):
                 study.city.total.sum(),
                 len(study.city),
             )
-        selected = pickers.feature(scene.bars, None if state.text("city") else study.headline)
+        selected = selection.selected(scene, study.bars())
         tabs["chance"] = ("Is it more than chance?", partial(chance.chance, study))
-        tabs["streets"] = ("Street map", partial(streets.streets, study, selected))
+        tabs["streets"] = ("Street map", partial(streets.streets, study, step, selected))
         tabs["downloads"] = (
             "Downloads",
-            partial(downloads.downloads, study, source, caption, selected),
+            partial(downloads.downloads, study, step, source, caption, selected),
         )
 
     linked_view(
         scene,
         "linked",
         selected,
-        lambda bar: state.choose({"feature": "none" if bar is None else bar}, pin={"city": city}),
-        height=FULL_HEIGHT if source.has_units else "480px",
+        partial(selection.select, scene, city),
         file_name=elements.file_name(city, group, suffix=".svg"),
     )
     if isinstance(data, Atlas):
@@ -94,5 +108,6 @@ with shell.page("City"):
         elements.download_table("Bars as CSV", f"{city} {group} bars", lambda: bars, **described)
     elif set_aside := summary(study.city, settings.method):
         st.caption(shell.plain(set_aside))
-    elements.credit(source)
+    st.caption(f"{words.NAMES} Weight: {words.HELP['weight'].lower()}")
+    elements.credit(source, gazetteer.CREDIT)
     elements.tabs(tabs)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from segtopo.ui.measures import classes, indices, sequences
+from segtopo.ui.measures import classes, enclaves, indices, sequences
 from segtopo.ui.shared import elements, pickers, shell
 
 with shell.page("Measures"):
@@ -14,6 +14,7 @@ with shell.page("Measures"):
     elements.tabs(
         {
             "ranking": ("All cities", partial(indices.all_cities, family)),
+            "enclaves": ("Enclaves", partial(enclaves.national, family)),
             "indices": ("One city", partial(indices.one_city, family)),
             "classes": ("Who lives together", partial(classes.emergent, family)),
             "sequences": ("From centre to edge", partial(sequences.rings, family)),

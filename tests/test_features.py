@@ -10,12 +10,11 @@ from scipy import ndimage
 import segtopo
 from segtopo import Settings
 from segtopo.figures import city_exports
-from segtopo.figures.city_plan import Plan, first_view
-from segtopo.figures.scene import city_scene
-from segtopo.figures.sentences import explain
-from segtopo.places.enclaves import headline, holders
+from segtopo.figures.city_plan import first_view
+from segtopo.figures.city_scene import holders
+from segtopo.figures.study import Study
 from tests import oracles
-from tests.invented import METHODS, diagram, grid, only_city, units, voronoi
+from tests.invented import METHODS, grid, only_city, units, voronoi
 
 TEN = [
     "Chicago",
@@ -149,51 +148,76 @@ def test_level_set_cores_and_reaches_equal_a_flood_fill_of_pixels(cities_2020, p
                     assert set(getattr(bar, part)) == set(city.geoids[kept[members]])
 
 
+def study_of(frame, filtration="cubical", preset="comparable"):
+    return Study(segtopo.Dataset(frame), "Testville", "black", Settings(filtration, preset))
+
+
+def said(*study):
+    return study_of(*study).bars()["description"]
+
+
 def test_an_enclave_is_explained_in_shares_and_people():
-    found = diagram(grid([[95, 20, 60, 70, 5]]))
-    lasting, second = list(found)
-    assert explain(found, second) == (
-        "These 2 units, home to 200 people, are 65% Black. Any route to an area with a higher "
-        "peak crosses a unit that is at most 20% Black. The whole mapped area is 50% Black."
+    lasting, second = said(grid([[95, 20, 60, 70, 5]])).sort_index()
+    assert second == (
+        "These 2 units, home to 200 people, are 65% Black; the whole mapped area is 50%. It holds 24 of "
+        "the mapped area's 60 points of dissimilarity. The share peaks at 70% in unit r0c3. Every route "
+        "through the mapped area to a higher peak falls to 20% or lower."
     )
-    assert "95% in unit r0c0, so this bar never ends" in explain(found, lasting)
-    assert "often a jail, a campus or one housing estate" in explain(found, lasting)
+    assert "95% in unit r0c0. No unit in the mapped area is higher. This bar never ends." in lasting
+    assert "swayed by a jail, a campus or one housing estate" in lasting
+
+
+def test_a_peak_that_wins_a_tie_is_not_called_the_highest():
+    told = said(grid([[961, 961, 100, 968]], total=1000))
+    assert "Unit r0c3 is higher by under a point" in told[0] and "No unit" not in told[0]
+    assert "No unit in the mapped area is higher. Its bar ends at 10%" in told[1]
 
 
 @pytest.mark.parametrize("filtration", ["cubical", "graph"])
-def test_the_bound_on_a_route_is_rounded_up(filtration):
-    found = diagram(grid([[950, 204, 700]], total=1000), filtration)
-    assert "at most 21% Black" in explain(found, list(found)[1])
+def test_a_unit_has_one_share_in_the_tooltip_the_table_the_sentence_and_the_download(filtration):
+    study = study_of(grid([[946, 207, 575]], total=1000), filtration)
+    scene = json.loads(study.scene().text)
+    assert [each[scene["map"]["group"]] for each in scene["map"]["percents"]] == [95, 21, 58]
+    assert [bar["cells"][-2:] for bar in scene["bars"]] == [["95%", "never"], ["58%", "21%"]]
+    assert (
+        "peaks at 58%" in scene["bars"][1]["sentence"]
+        and "falls to 21%" in scene["bars"][1]["sentence"]
+    )
+    for table in (study.table(), city_exports.cores(study)):
+        assert table.columns[:5].tolist() == ["feature", "rank", "name", "weight", "people"]
+        assert table.loc[1, ["peak_share", "saddle_share"]].tolist() == [57.5, 20.7]
+
+
+def test_the_raster_is_blamed_for_what_it_does(cities_2020):
+    told = Study(cities_2020, "Milwaukee, WI", "black", Settings(preset="paper")).bars()[
+        "description"
+    ][1]
+    assert "On the published recipe's coarse grid, no route" in told
+    assert "on the ground it touches a share of 91% in tract 55079004500" in told
 
 
 def test_a_hole_is_explained():
-    found = diagram(grid(RING))
     assert (
-        "each at least 70% Black, surrounds the area, and inside the share falls to 20%"
-        in explain(found, list(found)[1])
+        "The share falls to 20% in unit r2c2. A ring surrounds it: every route to the mapped area's "
+        "edge rises to 70% or higher." in said(grid(RING))[1]
     )
 
 
 @pytest.mark.parametrize("preset", ["paper", "comparable"])
 def test_level_set_bars_are_explained_in_kilometres(preset):
-    found = diagram(
-        grid([[90, 90, 0, 0, *[0] * 21]] * 1, size=1000).assign(
-            black=[90, 90, 0, 0, 90] + [0] * 20
-        ),
-        "level-set",
-        preset,
-    )
-    gap = float(explain(found, list(found)[1]).split("gap of about ")[1].split(" km")[0])
-    assert gap == pytest.approx(2, abs=0.21)
+    frame = grid([[90, 90, 0, 0, 90, *[0] * 20]])
+    assert "It lies 2.0 km from the next such unit." in said(frame, "level-set", preset)[1]
 
 
-def test_a_unit_belongs_first_to_the_smallest_core_that_holds_it():
-    found = list(diagram(grid([[95, 90, 60, 80, 5]])))
-    assert holders(found, 5) == [[0], [0], [0], [1, 0], [0]]
+def test_a_unit_belongs_to_the_cores_that_hold_it_smallest_first():
+    assert holders(study_of(grid([[95, 90, 60, 80, 5]])).kinds) == [[0], [0], [0], [1, 0], []]
 
 
-def test_the_headline_is_the_long_bar_that_holds_most_of_the_group():
-    assert headline(list(diagram(grid([[99, 0, 90, 90, 90, 0, *[30] * 12]])))) == 1
+def test_bars_are_listed_folded_and_thickened_by_people():
+    scene = json.loads(study_of(grid([[99, 0, 90, 90, 90, 90, 0, 30]])).scene().text)
+    assert scene["order"] == [1, 0, 2]
+    assert [bar["thickness"] for bar in scene["bars"]] == [0.5, 1, 0.5]
+    assert np.argsort([-bar["lastUnfolded"] for bar in scene["bars"]]).tolist() == [1, 0, 2]
 
 
 def test_a_tract_far_out_to_sea_leaves_the_first_view():
@@ -206,16 +230,20 @@ def test_a_tract_far_out_to_sea_leaves_the_first_view():
 @pytest.mark.parametrize(("filtration", "preset"), METHODS)
 @pytest.mark.parametrize("black", [RING, [[60]], [[0, 0]]], ids=["ring", "one unit", "absent"])
 def test_every_city_has_a_scene_and_downloads(filtration, preset, black):
-    found = diagram(grid(black), filtration, preset)
-    scene = json.loads(city_scene(found, list(found), Plan(found.city)).text)
-    assert len(scene["bars"]) == len(found) == len(city_exports.cores(found, list(found)))
-    assert len(found) or "no bars" in scene["hint"]
-    assert "leaflet" in city_exports.web_map(found, list(found), "")
+    study = study_of(grid(black), filtration, preset)
+    scene = json.loads(study.scene().text)
+    assert (
+        len(scene["bars"])
+        == len(study.diagram)
+        == len(city_exports.cores(study))
+        == len(study.table())
+    )
+    assert len(study.diagram) or "no bars" in scene["hint"]
+    assert "leaflet" in city_exports.web_map(study, study.lines(), "")
 
 
 def test_the_counts_under_the_threshold_are_betti_numbers():
-    found = diagram(grid(RING))
-    thresholds = json.loads(city_scene(found, list(found), Plan(found.city)).text)["thresholds"]
+    thresholds = json.loads(study_of(grid(RING)).scene().text)["thresholds"]
     assert [thresholds[step] for step in (9, 10, 30, 80)] == [
         "At least 91% Black: 0 enclaves, 0 holes",
         "At least 90% Black: 1 enclave, 0 holes",

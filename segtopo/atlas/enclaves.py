@@ -98,6 +98,16 @@ def heaviest_enclaves(
     return data.derived.get(("enclaves", method, tuple(groups), chosen), compute)
 
 
+def searched(table: pd.DataFrame, cities: Sequence[str], words: str) -> pd.DataFrame:
+    """The enclaves of these cities whose name or city has every word, numbered from the heaviest."""
+    table = table[table["city"].isin(cities)].sort_values("weight", ascending=False, kind="stable")
+    table.index = pd.RangeIndex(1, len(table) + 1)
+    for word in words.split():
+        text = table["name"] + " " + table["city"].astype("str")
+        table = table[text.str.contains(word, case=False, regex=False)]
+    return table
+
+
 def heaviest(diagram: "Diagram") -> list[Row]:
     """A row of SUMMARY for each of a diagram's heaviest enclaves."""
 

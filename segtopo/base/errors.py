@@ -9,6 +9,17 @@ class SegtopoError(ValueError):
     """Input or settings that segtopo cannot use. The message names the cause."""
 
 
+class TooFewShapesError(SegtopoError):
+    """More clusters were asked for than there are distinct `shapes`."""
+
+    def __init__(self, k: int, shapes: int) -> None:
+        self.shapes = shapes
+        super().__init__(
+            f"K is {k}, but the chosen cities have only {shapes} distinct "
+            f"shape{'' if shapes == 1 else 's'}; lower K or add cities"
+        )
+
+
 class NeedsUnitsError(SegtopoError):
     """An atlas was asked for something that only the units behind it can give."""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from segtopo.base.arrays import Floats, Ints
-from segtopo.base.errors import SegtopoError
+from segtopo.base.errors import SegtopoError, TooFewShapesError
 
 # One run often stops at a local optimum. The most here reach the exact one on the 112 cities.
 # A run's cost grows with the square of the items, so larger sets get fewer.
@@ -37,10 +37,7 @@ def check_k(k: int, distances: Floats) -> None:
     if k < 1:
         raise SegtopoError(f"K must be at least 1, not {k}")
     if k > (shapes := len(distinct(distances))):
-        raise SegtopoError(
-            f"K is {k}, but the chosen cities have only {shapes} distinct "
-            f"shape{'' if shapes == 1 else 's'}; lower K or add cities"
-        )
+        raise TooFewShapesError(k, shapes)
 
 
 def k_medoids(distances: Floats, k: int) -> Partition:

@@ -13,6 +13,7 @@ from segtopo.base.errors import SegtopoError
 from segtopo.base.progress import Progress
 from segtopo.compare.clustering import cluster
 from segtopo.compare.distances import distances_to, has_shape, why_unplaced
+from segtopo.data.areas import starter_name
 from segtopo.topology.settings import DEFAULT_K, DEFAULTS, Settings
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def place_among(
     cities: Sequence[str] | None = None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """For each city of `data`: the reference's cluster with the nearest medoid, and five nearest cities."""
+    """For each city of `data`: the reference's cluster with the nearest medoid, and five nearest other cities."""
     groups = settings.groups_among(data.groups)
     if missing := [group for group in groups if group not in reference.groups]:
         raise SegtopoError(
@@ -45,12 +46,13 @@ def place_among(
     for position in new.positions(cities):
         away = matrix[position, clustering.positions]
         number = int(away[clustering.partition.medoids].argmin())
+        # The reference may hold the city itself, which says nothing of who is like it.
+        by_distance = clustering.labels.index[np.argsort(away, kind="stable")]
+        others = by_distance.drop(starter_name(new.names[position]), errors="ignore")
         found = {
             "cluster": number + 1,
             "medoid": clustering.medoids[number],
-            "nearest": "; ".join(
-                clustering.labels.index[np.argsort(away, kind="stable")[:_NEAREST]]
-            ),
+            "nearest": "; ".join(others[:_NEAREST]),
             "note": "",
         }
         rows.append(

@@ -91,6 +91,11 @@ def metro_named(name: str) -> Metro | None:
     return next((metro for metro in metros().values() if metro.place.name == name), None)
 
 
+def starter_name(name: str) -> str:
+    """The name itself or, for a metro area's official title, its short name."""
+    return next((metro.place.name for metro in metros().values() if metro.title == name), name)
+
+
 def resolve_place(name: str, known: Collection[str]) -> str:
     """`resolve_name`, by which a metro area also answers to its official title or its first city."""
     if name not in known:

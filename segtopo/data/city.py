@@ -7,7 +7,7 @@ import pandas as pd
 import shapely
 from numpy.typing import NDArray
 
-from segtopo.base.arrays import Floats, Ints, Shapes, ratio
+from segtopo.base.arrays import Floats, Ints, Runs, Shapes, least_of_each, ratio
 from segtopo.base.cache import fingerprint
 from segtopo.base.errors import resolve_name
 from segtopo.base.shared import cached_property
@@ -105,6 +105,19 @@ class City:
     def centroids(self) -> Floats:
         """Each unit's longitude and latitude."""
         return shapely.get_coordinates(shapely.centroid(self.shapes))
+
+    def middles(self, units: Runs, people: Ints) -> Floats:
+        """For each list of units, the centroid of the one nearest its mean resident.
+
+        The mean itself could lie outside them, as it does for a ring of suburbs.
+        """
+        points, weights = flattened(self.centroids, self.centre), np.maximum(people, 1)
+        means = np.column_stack(
+            [ratio(units.sums(axis * weights), units.sums(weights)) for axis in points.T]
+        )
+        away = np.hypot(*(points[units.values] - means[units.owner]).T)
+        nearest = np.append(units.values, -1)[least_of_each(units.owner, away, units.count)]
+        return np.where(nearest[:, None] < 0, np.nan, self.centroids[nearest])
 
     def distances_from_centre(self) -> Floats:
         """Metres from the mean resident's place to each unit's centroid, to the centimetre."""

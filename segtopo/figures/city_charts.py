@@ -6,13 +6,14 @@ import plotly.graph_objects as go
 
 from segtopo.atlas.model import Atlas
 from segtopo.compare.profile import city_figures
+from segtopo.data.place import nouns
 from segtopo.figures import palette, words
 from segtopo.figures.charts import axis, chart, vertical_line
 from segtopo.topology.chance import ShuffleTest
 from segtopo.topology.methods import Method
 
 
-def shuffle_verdict(test: ShuffleTest, unit_kind: str) -> str:
+def shuffle_verdict(test: ShuffleTest, unit_kind: str, noun: str) -> str:
     if np.isnan(test.ratio):
         return f"Shuffling the {unit_kind}s gives no bars, so there is nothing to compare with."
     if test.p_value > 0.05:
@@ -22,7 +23,7 @@ def shuffle_verdict(test: ShuffleTest, unit_kind: str) -> str:
     else:
         meaning = "Its features are more, or stand farther apart, than chance would make them."
     return (
-        f"The city's bars add up to **{test.ratio:.2g} times** what they would if its {unit_kind}s "
+        f"The {noun}'s bars add up to **{test.ratio:.2g} times** what they would if its {unit_kind}s "
         f"were shuffled. {meaning} (Two-sided p = {test.p_value:.3f}, from {len(test.null):,} shuffles.)"
     )
 
@@ -47,7 +48,7 @@ def shuffle_chart(test: ShuffleTest) -> go.Figure:
             "text": name,
             "showarrow": False,
         }
-        for x, height, name in ((test.ratio, 1.0, "This city"), (1, 0.92, "Shuffled"))
+        for x, height, name in ((test.ratio, 1.0, "As it is"), (1, 0.92, "Shuffled"))
     ]
     return chart(
         [bars],
@@ -71,13 +72,14 @@ def ranked_figures(atlas: Atlas, city: str, method: Method, group: str) -> pd.Da
         figures = pd.concat(
             [traits.set_axis([(name, group, "") for name in traits], axis=1), figures], axis=1
         )
+    noun = nouns(atlas.places)[0]
     ranks = figures.rank(ascending=False, method="min").loc[city]
     return pd.DataFrame(
         {
             "Figure": words.capitalised(words.figure_name(figure)),
-            "This city": words.figure_value(figure, values[city]),
+            f"This {noun}": words.figure_value(figure, values[city]),
             "Rank, highest first": "" if pd.isna(rank) else f"{rank:.0f} of {values.count()}",
-            "Median city": words.figure_value(figure, values.median()),
+            f"Median {noun}": words.figure_value(figure, values.median()),
         }
         for (figure, values), rank in zip(figures.items(), ranks, strict=True)
     )

@@ -4,30 +4,25 @@ from html import escape
 
 import geopandas as gpd
 import numpy as np
-import shapely
 
 from segtopo.figures import palette, sentences, words
 from segtopo.figures.city_plan import first_view
 from segtopo.figures.set_aside import greyed, summary
-from segtopo.topology.diagram import Bar, Diagram
+from segtopo.figures.study import Study
+from segtopo.places.lines import Lines, lines_frame
 
-_FEATURES_ON_THE_MAP = 40
+_ON_THE_MAP = 20  # of enclaves, of holes and of lines
 
 
-def cores(diagram: Diagram, found: list[Bar]) -> gpd.GeoDataFrame:
+def cores(study: Study) -> gpd.GeoDataFrame:
     """A row for each bar, with its core as one shape."""
-    shapes = shapely.make_valid(diagram.city.shapes)
-    table = diagram.table().assign(
-        **diagram.method._asdict(),
-        units=[len(each.core_positions) for each in found],
-        people=[each.people for each in found],
-        members=[each.members for each in found],
-        description=[sentences.explain(diagram, each) for each in found],
-    )
-    joined = [shapely.union_all(shapes[each.core_positions]) for each in found]
-    return gpd.GeoDataFrame(
-        table, geometry=shapely.orient_polygons(np.array(joined, dtype=object)), crs=4326
-    )
+    shapes = np.concatenate([features.shapes() for features in study.kinds])
+    table = study.bars().assign(**study.diagram.method._asdict())
+    return gpd.GeoDataFrame(table, geometry=shapes, crs=4326)
+
+
+def dividing_lines(lines: Lines) -> gpd.GeoDataFrame:
+    return lines_frame([lines]).assign(step=lines.step, description=sentences.explain_lines(lines))
 
 
 def _inert(text: str) -> str:
@@ -35,7 +30,7 @@ def _inert(text: str) -> str:
     return escape(text).replace("{", "&#123;")
 
 
-def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | None = None) -> str:
+def web_map(study: Study, lines: Lines, caption: str, selected: int | None = None) -> str:
     """One HTML file. Opening it fetches Leaflet, and street tiles if they are switched on."""
     # Imported late: only this download needs it.
     import folium
@@ -43,8 +38,9 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
 
     from segtopo.figures.street_layer import StreetLayer
 
+    diagram = study.diagram
     city, group = diagram.city, words.group_name(diagram.group)
-    shares, (west, south, east, north) = city.share(diagram.group), first_view(city)
+    shares, (west, south, east, north) = city.percents(diagram.group), first_view(city)
     drawn = folium.Map(tiles=None, control_scale=True, zoom_snap=0.25)
     drawn.fit_bounds([[south, west], [north, east]])
     StreetLayer().add_to(drawn)
@@ -69,18 +65,21 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
     grey = greyed(city, diagram.method)
     people = city.provenance.counted
     labels = [
-        f"{sentences.unit_name(city, unit)}: {city.total[unit]:,} {people}, {shares[unit]:.0%} {group}. "
+        f"{sentences.unit_and_place(city, unit)}: {city.total[unit]:,} {people}, {shares[unit]:.0f}% {group}. "
         + grey.notes.get(unit, "")
         for unit in range(len(city))
     ]
     colours = [
         grey.keys[reason][0] if reason in grey.keys else shade
-        for reason, shade in zip(grey.reasons, palette.shades(palette.SHARES, shares), strict=True)
+        for reason, shade in zip(
+            grey.reasons, palette.shades(palette.SHARES, shares / 100), strict=True
+        )
     ]
     add("Shares", city.shapes, labels, colours, weight=0.3, color="#ffffff", fillOpacity=0.65)
-    table = cores(diagram, found)
-    longest = (table["death"] - table["birth"]).nlargest(_FEATURES_ON_THE_MAP).index
-    shown = table[(table.index.isin(longest) | (table.index == selected)) & (table["units"] > 0)]
+    table = cores(study)
+    shown = table[
+        ((table["rank"] <= _ON_THE_MAP) | (table.index == selected)) & (table["units"] > 0)
+    ]
     for dim, kind in enumerate(words.DIMENSIONS):
         own = shown[shown["dim"] == dim].sort_values("units", ascending=False)
         colours = [
@@ -89,11 +88,19 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
         add(
             kind,
             own.geometry.to_numpy(),
-            list(own["description"]),
+            list(own["feature"] + ": " + own["name"] + ". " + own["description"]),
             colours,
             weight=2.5,
             fillOpacity=0,
         )
+    steep = dividing_lines(lines).head(_ON_THE_MAP)
+    add(
+        "Dividing lines",
+        steep.geometry.to_numpy(),
+        list(steep["description"]),
+        [palette.LINE] * len(steep),
+        weight=4,
+    )
     LinearColormap(
         palette.SHARES, vmin=0, vmax=100, caption="The group's share, in percent"
     ).add_to(drawn)
@@ -101,7 +108,7 @@ def web_map(diagram: Diagram, found: list[Bar], caption: str, selected: int | No
     note = (
         '<p style="position:fixed;z-index:999;right:0;bottom:1rem;max-width:30rem;margin:.5rem;padding:.5rem;'
         f'background:#fff;font:13px sans-serif">{_inert(caption)} '
-        f"Outlines are the cores of the longest bars. {_inert(summary(city, diagram.method))}</p>"
+        f"Outlines are the cores of the heaviest bars. {_inert(summary(city, diagram.method))}</p>"
     )
     page = drawn.get_root()
     assert isinstance(page, folium.Figure)

@@ -5,68 +5,57 @@ from typing import Any
 import numpy as np
 import shapely
 
-from segtopo.base.arrays import Floats, Ints, Shapes, ratio
+from segtopo.base.arrays import Floats, Ints, Runs, ratio
 from segtopo.data.city import City
+from segtopo.data.gazetteer import Box
 from segtopo.data.outlines import flattened
 from segtopo.figures import palette, sentences, words
+from segtopo.figures.flat_map import FlatMap, paths
 from segtopo.figures.set_aside import Greyed, greyed
 from segtopo.indices import classical
+from segtopo.places.names import localities
 from segtopo.topology.set_aside import KEPT
 
-_STEPS_ACROSS = 6000
 _OUTLYING_METRES = 10_000
 _PEOPLE_IN_VIEW = 0.98
 _WIDE_METRES, _FEWEST_TO_CROP = 100_000, 30
 
-View = tuple[float, float, float, float]  # west, south, east, north
 
-
-class Plan:
-    """Coordinates are whole steps right and down from the top left of the first view."""
-
+class Plan(FlatMap):
     def __init__(self, city: City) -> None:
-        self.city = city
-        west, south, east, north = first_view(city)
-        self._origin = (west, (south + north) / 2)
-        (_, bottom), (width, top) = flattened(
-            np.array([[west, south], [east, north]]), self._origin
-        )
-        self._top = top
-        self.metres_per_step = float(max(width, top - bottom) / _STEPS_ACROSS)
-        self.size = [round(side / self.metres_per_step) for side in (width, top - bottom)]
-        self._shapes = shapely.transform(city.shapes, self.steps)
+        super().__init__(first_view(city))
+        self.city, self._shapes = city, shapely.transform(city.shapes, self.steps)
         self.drawing = self._drawing()
-
-    def steps(self, degrees: Floats) -> Floats:
-        return (flattened(degrees, self._origin) - (0, self._top)) * (1, -1) / self.metres_per_step
 
     def outline(self, units: Ints) -> str:
         """One simple path round these units."""
         joined = shapely.union_all(shapely.make_valid(self._shapes[units]))
-        return "".join(_paths(shapely.simplify(shapely.get_parts(joined), 6)))
+        return "".join(paths(shapely.simplify(shapely.get_parts(joined), 6)))
 
     def _drawing(self) -> dict[str, Any]:
         """All that the linked view needs to draw the city, whatever the group."""
         city = self.city
         return {
-            "size": self.size,
-            "paths": _paths(shapely.simplify(self._shapes, 0.7)),
-            "scales": [
-                [
-                    metres / self.metres_per_step,
-                    f"{metres / 1000:g} km" if metres >= 1000 else f"{metres} m",
-                ]
-                for power in range(7)
-                for metres in (10**power, 2 * 10**power, 5 * 10**power)
-            ],
+            **self.frame(),
+            "paths": paths(shapely.simplify(self._shapes, 0.7)),
+            "labels": self._place_labels(),
             "names": [
-                words.capitalised(sentences.unit_name(city, unit)) for unit in range(len(city))
+                words.capitalised(sentences.unit_and_place(city, unit)) for unit in range(len(city))
             ],
             "people": city.provenance.counted,
             "groups": [words.group_name(group) for group in city.groups],
             "counts": np.column_stack([city.total, city.counts]).tolist(),
-            "percents": ratio(100 * city.counts, city.total[:, None]).round().astype(int).tolist(),
+            "percents": np.array([*map(city.percents, city.groups)]).T.round().astype(int).tolist(),
         }
+
+    def _place_labels(self) -> list[list[Any]]:
+        """Neighbourhoods and towns, the most populous first."""
+        city, named = self.city, localities(self.city)
+        order = np.argsort(named.of_unit, kind="stable")
+        units = Runs(named.of_unit[order], order, len(named.names))
+        shown = np.argsort(-units.sums(city.total)[: named.listed], kind="stable")
+        names = [words.capitalised(named.names[each]) for each in shown]
+        return self.labels(names, city.middles(units, city.total)[shown])
 
     def share_colouring(self, group: str, grey: Greyed) -> dict[str, Any]:
         name = f"{words.group_name(group)} share"
@@ -151,7 +140,7 @@ def local_colourings(plan: Plan, group: str) -> list[dict[str, Any]]:
     ]
 
 
-def first_view(city: City) -> View:
+def first_view(city: City) -> Box:
     """West, south, east and north of where nearly everyone lives.
 
     It leaves out units far from the rest, and the emptiest ones if they would shrink the map.
@@ -191,7 +180,7 @@ def first_view(city: City) -> View:
     return _built_up(view, bounds, people) if is_wide and len(city) >= _FEWEST_TO_CROP else view
 
 
-def _built_up(view: View, bounds: Floats, people: Ints) -> View:
+def _built_up(view: Box, bounds: Floats, people: Ints) -> Box:
     """The part of a view that holds the middle nine tenths of the people each way, with a margin."""
     middles = (bounds[:, :2] + bounds[:, 2:]) / 2
     low, high = np.quantile(middles, [0.05, 0.95], axis=0, weights=people, method="inverted_cdf")
@@ -199,18 +188,3 @@ def _built_up(view: View, bounds: Floats, people: Ints) -> View:
     return *np.maximum(low - margin, view[:2]).tolist(), *np.minimum(
         high + margin, view[2:]
     ).tolist()
-
-
-def _paths(shapes: Shapes) -> list[str]:
-    parts, shape_of_part = shapely.get_parts(shapes, return_index=True)
-    rings, part_of_ring = shapely.get_rings(parts, return_index=True)
-    points = shapely.get_coordinates(rings).round().astype(np.int64)
-    ends = np.cumsum(shapely.get_num_coordinates(rings)).tolist()
-    moves = list(map(str, np.diff(points, axis=0).ravel().tolist()))
-    paths = [""] * len(shapes)
-    for shape, start, end in zip(
-        shape_of_part[part_of_ring].tolist(), [0, *ends], ends, strict=False
-    ):
-        line = " ".join(moves[2 * start : 2 * end - 4]).replace(" -", "-")
-        paths[shape] += f"M{points[start, 0]} {points[start, 1]}l{line}z"
-    return paths

@@ -1,15 +1,22 @@
 """A clustering in HTML: its legend, a card for each cluster and the grid of medoid images."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 from markupsafe import Markup
 
+from segtopo.atlas.enclaves import heaviest_enclaves
+from segtopo.atlas.model import Atlas
 from segtopo.compare.clustering import Clustering
 from segtopo.compare.makeup import Makeup
 from segtopo.figures import cluster_words, palette, words
 from segtopo.figures.image_grid import image_row
 from segtopo.figures.markup import render
+from segtopo.figures.sketch import card_sketch
+
+if TYPE_CHECKING:
+    from segtopo.data.dataset import Dataset
 
 
 def cluster_heading(number: int, heading: str) -> str:
@@ -28,13 +35,29 @@ def legend(clustering: Clustering, colours: Mapping[int, str] | None = None) -> 
     )
 
 
-def cards(clustering: Clustering, opened: bool = False) -> str:
-    """Each cluster's name, sentence and members, and then the cities without bars."""
+def cards(
+    clustering: Clustering, data: "Dataset | Atlas | None" = None, opened: bool = False
+) -> str:
+    """Each cluster's name, sentence, sketch and members, and then the cities without bars.
+
+    The sketches' enclaves come from `data`, or else from the clustering's atlas if it keeps any.
+    """
+    atlas, sketches = clustering.atlas, {}
+    source = atlas if data is None else data
+    if not isinstance(source, Atlas) or source.enclaves is not None:
+        method, medoids = clustering.settings.method, clustering.medoids
+        enclaves = heaviest_enclaves(source, method, clustering.groups, medoids)
+        sketches = {
+            number: card_sketch(atlas, medoid, enclaves)
+            for number, medoid in enumerate(medoids, start=1)
+            if (enclaves["city"] == medoid).any()
+        }
     return render(
         "cards",
         clustering=clustering,
         opened=opened,
         descriptions=cluster_words.descriptions(clustering),
+        sketches=sketches,
     )
 
 

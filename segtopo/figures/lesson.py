@@ -7,7 +7,7 @@ import pandas as pd
 
 from segtopo.figures import palette, words
 from segtopo.figures.city_plan import Plan
-from segtopo.figures.scene import Scene, atlas_scene, map_part
+from segtopo.figures.scene import Scene, bars_scene, map_part
 from segtopo.indices.classical import dissimilarity
 from segtopo.sources import invented
 from segtopo.topology.diagram import diagrams
@@ -31,17 +31,11 @@ def lesson(painting: str) -> Lesson:
     score, barcodes = float(dissimilarity(city.count(green), city.count(violet))), {}
     for group, diagram in diagrams(city).items():
         enclaves, holes = (len(diagram.points(dim)) for dim in (0, 1))
-        scene = atlas_scene(
-            diagram.table()[["dim", "birth", "death", "essential"]],
-            diagram.method,
-            city.name,
-            group,
-            "",
-        )
+        scene = bars_scene(diagram.table(), diagram.method, city.name, group)
         barcodes[group] = (
             f"{words.counted(enclaves, 'enclave')} and {words.counted(holes, 'hole')}",
             scene,
         )
-    grid = Scene.of({"map": map_part(plan, [colouring])})
+    grid = Scene.of({"map": map_part(plan, [colouring]) | {"labels": []}})
     traits = pd.DataFrame(city_traits(diagram.prepared), list(city.groups), list(TRAITS))
     return Lesson(grid, "not defined" if np.isnan(score) else f"{score:.0f}", barcodes, traits)

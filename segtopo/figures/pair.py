@@ -7,9 +7,10 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from segtopo.data.outlines import flattened
-from segtopo.figures import palette, sentences
+from segtopo.figures import palette
 from segtopo.figures.charts import DIMENSION_SYMBOLS, diagram_chart, markers, text
-from segtopo.figures.scene import Scene, map_part, marks
+from segtopo.figures.city_scene import marks
+from segtopo.figures.scene import Scene, map_part
 from segtopo.figures.set_aside import greyed
 from segtopo.figures.study import Study
 from segtopo.topology.methods import Method
@@ -24,29 +25,25 @@ class Side:
     label: str
     method: Method
     group: str
-    bars: pd.DataFrame
+    bars: pd.DataFrame  # of `bar_table`, in order of number
     study: Study | None
 
     def sentence(self, bar: int) -> str:
         if bar < 0:
             return "Nothing here is like it, so it is matched with the diagonal."
-        if self.study:
-            return sentences.explain(self.study.diagram, self.study.bars[bar])
-        row = self.bars[["dim", "birth", "death", "essential"]].iloc[bar]
-        return sentences.explain_unplaced(self.method, self.group, *row)
+        return f"{self.where(bar)}. {self.bars['description'][bar]}"
 
     def where(self, bar: int) -> str:
-        if bar < 0:
-            return "no match"
-        if self.study:
-            return sentences.unit_name(self.study.city, self.study.bars[bar].heart_position)
-        return f"bar {bar + 1}"
+        return "no match" if bar < 0 else str(self.bars["name"][bar] or self.bars["feature"][bar])
 
     def scene(self, bar: int) -> Scene | None:
         if not self.study:
             return None
-        plan, grey = self.study.plan, greyed(self.study.city, self.method)
-        marked = marks(plan, self.study.bars[bar]) if bar >= 0 else None
+        plan, grey, marked = self.study.plan, greyed(self.study.city, self.method), None
+        if bar >= 0:
+            marked = marks(plan, self.study.kinds[self.bars["dim"][bar]])[
+                self.bars["rank"][bar] - 1
+            ]
         colours = [*palette.FEATURES, palette.SELECTED]
         return Scene.of(
             {
@@ -61,7 +58,7 @@ def birthplaces(first: Study, second: Study) -> list[np.ndarray]:
     """For each side's bars, a place in _PLACES: the nearest fifth are central, the rest go by compass."""
     offsets = [
         flattened(
-            np.array([each.birth_point for each in study.bars]).reshape(-1, 2),
+            np.array([each.birth_point for each in study.diagram]).reshape(-1, 2),
             second.city.centre,
         )
         @ (1, 1j)

@@ -15,6 +15,8 @@ NEUTRAL = "#8a93a0"
 FEATURES = ("#1a7fbf", "#d98600")
 OUTLINES = ("#111111", "#d98600")
 EMPTY, QUARTERS = "#c9ced6", "#7d8490"
+LINE = "#d1350f"
+SKETCH = "#8a93a02e"
 SELECTED = "#e0157a"
 GROUPS = (
     "#56b4e9", "#007f5f", "#6a4bc4", "#e8d93a", "#5d6673",

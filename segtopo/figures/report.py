@@ -10,6 +10,7 @@ from segtopo.base.arrays import Floats
 from segtopo.base.version import VERSION
 from segtopo.compare.clustering import Clustering
 from segtopo.compare.makeup import makeup
+from segtopo.data import gazetteer
 from segtopo.figures import cluster_cards, cluster_words, trait_chart
 from segtopo.figures.cluster_map import LABEL_HEIGHT, city_dots, city_labels, layout_of
 from segtopo.figures.markup import render
@@ -55,7 +56,7 @@ def report(clustering: Clustering, earlier: "Dataset | Atlas | None" = None) -> 
         cards=Markup(cluster_cards.cards(clustering, opened=True)),
         medoid_grid=Markup(cluster_cards.medoid_grid(clustering)),
         profile=Markup(cluster_cards.profile_heatmap(clustering)),
-        outlines_source=STATE_OUTLINES_SOURCE,
+        outlines_source=f"{STATE_OUTLINES_SOURCE} {gazetteer.CREDIT}",
         version=VERSION,
     )
 

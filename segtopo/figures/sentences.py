@@ -1,13 +1,21 @@
-"""What a bar means, in shares, people and kilometres."""
+"""What a bar or a line means, in shares, people and kilometres. Shares are rounded percents."""
 
-import math
+from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
+from segtopo.base.arrays import Ints, Runs, Shapes
+from segtopo.base.shared import cached_property
 from segtopo.data.city import City
+from segtopo.data.outlines import EqualArea
 from segtopo.figures import words
-from segtopo.topology.diagram import Bar, Diagram
-from segtopo.topology.methods import Method
+from segtopo.figures.sketch_words import ON_THE_GRID, kilometres, points_held
+from segtopo.places.features import Features
+from segtopo.places.lines import Lines
+from segtopo.places.names import localities
+from segtopo.topology.methods import NEARLY_EMPTY
+from segtopo.topology.records import NOWHERE
 
 
 def unit_name(city: City, unit: int) -> str:
@@ -15,119 +23,242 @@ def unit_name(city: City, unit: int) -> str:
     return f"{city.unit_kind} {name}" if name == city.geoids[unit] else name
 
 
-def explain(diagram: Diagram, bar: Bar) -> str:
-    """The core's size, people and share, then what sets it apart."""
-    city, group = diagram.city, words.group_name(diagram.group)
-    apart = _by_distance if diagram.method.recipe.by_distance else _by_share
-    parts = [_who(city, group, bar), apart(diagram, bar, group)]
-    if bar.people:
-        overall = city.count(diagram.group).sum() / city.total.sum()
-        parts.append(f"The whole {city.place.noun} is {overall:.0%} {group}.")
-    if len(bar.core_positions) == 1:
-        # False where it is not known.
-        households = 2 * city.group_quarters[bar.core_positions[0]] <= bar.people
-        often = (
-            "one housing estate or a few blocks"
-            if households
-            else "a jail, a campus or one housing estate"
-        )
-        parts.append(f"A feature of one {city.unit_kind} is often {often}, so check what is there.")
-    return " ".join(parts)
+def unit_and_place(city: City, unit: int) -> str:
+    name, named = unit_name(city, unit), localities(city)
+    said_already = named.names[named.of_unit[unit]] in name
+    return ", ".join(filter(None, [name, "" if said_already else named.where(unit)]))
 
 
-def _who(city: City, group: str, bar: Bar) -> str:
-    if not bar.people:
-        return (
-            "Nobody who is counted lives in the middle of it: "
-            "it may be water, a park, another town or land that is set aside."
-        )
-    home = f"home to {bar.people:,} {city.provenance.counted}"
-    share = f"{bar.members / bar.people:.0%} {group}"
-    if len(bar.core_positions) == 1:
-        return (
-            f"This {city.unit_kind} ({city.unit_names[bar.core_positions[0]]}), {home}, is {share}."
-        )
-    return f"These {len(bar.core_positions):,} {city.unit_kind}s, {home}, are {share}."
+def explain(features: Features) -> list[str]:
+    """For each: the core's size, people and share, then what sets it apart."""
+    teller = _Teller(features)
+    return [teller.about(each) for each in range(len(features))]
 
 
-def _by_share(diagram: Diagram, bar: Bar, group: str) -> str:
-    city, method = diagram.city, diagram.method
-    kind, shares = city.unit_kind, city.share(diagram.group)
-    if bar.dim == 1:
-        ring = (
-            f"A ring of {kind}s, each at least {100 - bar.birth:.0f}% {group}, surrounds the area"
+@dataclass
+class _Teller:
+    features: Features
+
+    def __post_init__(self) -> None:
+        self.diagram = diagram = self.features.diagram
+        self.city, self.recipe = diagram.city, diagram.method.recipe
+        self.group, self.percents = (
+            words.group_name(diagram.group),
+            self.city.percents(diagram.group),
         )
-        if bar.death_position is None:
-            return f"{ring}. Part of it lies outside the data, so this hole never fills."
-        return f"{ring}, and inside the share falls to {shares[bar.death_position]:.0%}."
-    peak = f"{shares[bar.birth_position]:.0%} in {unit_name(city, bar.birth_position)}"
-    if bar.essential:
-        if bar.birth == diagram.records["birth"].min():
-            aside = (
-                np.delete(shares, diagram.prepared.kept).max(initial=0) > shares[bar.birth_position]
+        self.kind, self.noun = self.city.unit_kind, self.city.place.noun
+        self.sizes = self.features.cores.sizes()
+        self.overall = 100 * self.city.count(diagram.group).sum() / max(self.city.total.sum(), 1)
+
+    def about(self, each: int) -> str:
+        features = self.features
+        if self.recipe.by_distance:
+            apart = self._surrounded if features.dim else self._remote
+        else:
+            apart = self._ringed if features.dim else self._peaked
+        parts = [self._who(each)]
+        if not features.dim:
+            points, whole = features.dissimilarity
+            parts.append(points_held(points[each], whole, self.noun))
+        parts.append(apart(each))
+        if (outer := features.within[each]) != NOWHERE:
+            parts.append(f"It lies within {words.FEATURES[features.dim]} {outer + 1}.")
+        if self.sizes[each] == 1 and features.people[each]:
+            # False where it is not known.
+            households = (
+                2 * self.city.group_quarters[features.cores[each][0]] <= features.people[each]
             )
-            but = f", outside the {kind}s that are set aside," if aside else ""
-            return f"No peak in the {city.place.noun}{but} is higher than the one here, {peak}, so this bar never ends."
-        return f"The peak here is {peak}. No route leads to a higher one, so this bar never ends."
-    lowest = 100 * (1 - bar.death / method.cap)
-    if method.recipe.whole_percents:
-        # Whole percents tie, so the bound must hold for every unit that enters at this level.
-        lowest = 100 * shares[np.floor(100 * shares + 1e-9) == round(lowest)].max()
-    return (
-        f"Any route to an area with a higher peak crosses a {kind} that is at most "
-        f"{math.ceil(lowest - 1e-9)}% {group}."
-    )
+            cause = "one housing estate" if households else "a jail, a campus or one housing estate"
+            parts.append(f"One {self.kind} can be swayed by {cause}, so check what is there.")
+        return " ".join(filter(None, parts))
 
-
-def _by_distance(diagram: Diagram, bar: Bar, group: str) -> str:
-    method, scale = diagram.method, diagram.kilometres_per_unit or 1.0
-    birth, death = bar.birth * scale, bar.death * scale
-    majority = f"at least {method.majority}% {group}"
-    if bar.dim == 0:
-        each = f"{'Each' if len(bar.core_positions) > 1 else 'It'} is {majority}"
-        if bar.essential:
-            return f"{each}, and no larger such area lies within {_km(2 * death)}, so this bar never ends."
-        other = "a more populous" if method.recipe.in_kilometres else "another"
-        return f"{each}. Any route to {other} such area crosses a gap of about {_km(2 * death)}."
-    gaps = f", with no gap wider than about {_km(2 * birth)}" if birth > 0 else ""
-    return (
-        f"{diagram.city.unit_kind.capitalize()}s that are {majority} surround the area{gaps}. Its middle is "
-        f"{'more than' if bar.essential else 'about'} {_km(death)} from the nearest of them."
-    )
-
-
-def _km(kilometres: float) -> str:
-    return f"{kilometres:.{0 if kilometres >= 9.95 else 1}f} km"
-
-
-def explain_unplaced(
-    method: Method, group: str, dim: int, birth: float, death: float, essential: bool
-) -> str:
-    """What can be said of a bar from an atlas, which does not know where it is."""
-    name = words.group_name(group)
-    if method.recipe.by_distance:
-        end = 2 * death if dim == 0 else death
-        length = (
-            _km(end) if method.recipe.in_kilometres else f"{end / 2.5:.0f}% of the city's length"
+    def _who(self, each: int) -> str:
+        features, size = self.features, self.sizes[each]
+        if not features.people[each]:
+            return (
+                f"No {self.kind} with counted residents is found in the middle of it: "
+                "it may be water, a park, another town or land that is set aside."
+            )
+        these, are = (
+            (f"This {self.kind}", "is") if size == 1 else (f"These {size:,} {self.kind}s", "are")
         )
-        length = f"{'more than' if essential else 'about'} {length}"
-        areas = f"at least {method.majority}% {name}"
-        if dim == 0:
-            return f"An area that is {areas} lies {length} from any larger one."
-        return f"Areas that are {areas} surround a place whose middle is {length} from them."
-    high, low = (f"{1 - end / method.cap:.0%}" for end in (birth, death))
-    if dim == 1:
-        inside = (
-            "a place outside the data" if essential else f"a place where the share falls to {low}"
+        return (
+            f"{these}, home to {features.people[each]:,} {self.city.provenance.counted}, {are} "
+            f"{features.shares[each]:.0f}% {self.group}; the whole {self.noun} is {self.overall:.0f}%."
         )
-        return f"A ring of tracts about {high} {name} or more surrounds {inside}."
-    if essential:
-        return f"An area peaks at about {high} {name}, and no route leads from it to a higher peak."
-    return f"An area peaks at about {high} {name}. Any route to a higher peak falls to about {low}."
+
+    def _at(self, unit: int) -> str:
+        total = self.city.total[unit]
+        few = f" ({total} {self.city.provenance.counted})" if total <= NEARLY_EMPTY else ""
+        return f"{self.percents[unit]:.0f}% in {unit_name(self.city, unit)}{few}"
+
+    @cached_property
+    def _counted(self) -> np.ndarray:
+        """The units whose own shares make the bars."""
+        kept = self.diagram.prepared.kept
+        return kept if self.recipe.coarse else kept[self.city.total[kept] > NEARLY_EMPTY]
+
+    @cached_property
+    def _highest(self) -> float:
+        return float(self.percents[self._counted].max())
+
+    @cached_property
+    def _leaving_out(self) -> str:
+        if len(self._counted) == len(self.city):
+            return ""
+        aside = len(self.diagram.prepared.kept) < len(self.city)
+        return f"leaving out the {self.kind}s that are {'set aside' if aside else 'nearly empty'}, "
+
+    def _on_routes(self, claim: str) -> str:
+        return words.sentence((ON_THE_GRID if self.recipe.coarse else self._leaving_out) + claim)
+
+    def _peaked(self, each: int) -> str:
+        features = self.features
+        peak, summit, saddle = (
+            features.hearts[each],
+            features.summits[each],
+            features.saddle_shares[each],
+        )
+        parts = [f"The share peaks at {self._at(peak)}."]
+        if self.percents[peak] >= self._highest:
+            but = self._leaving_out if self.percents.max() > self._highest else ""
+            parts.append(words.sentence(f"{but}no {self.kind} in the {self.noun} is higher"))
+            if not np.isnan(saddle):
+                parts.append(
+                    f"Its bar ends at {saddle:.0f}%, where it joins another whose peak is within a point."
+                )
+        else:
+            higher = "a higher peak"
+            if self.percents[summit] > self.percents[peak]:
+                higher = "a peak higher than that"
+                parts.append(
+                    words.sentence(
+                        f"{unit_name(self.city, summit)} is higher by under a point, which counts as a tie"
+                    )
+                )
+            if not np.isnan(saddle):
+                parts.append(
+                    self._on_routes(
+                        f"every route through the {self.noun} to {higher} falls to {saddle:.0f}% or lower"
+                    )
+                )
+            elif self.percents[summit] < self._highest:
+                parts.append(self._on_routes(f"no route through the {self.noun} leads to {higher}"))
+            parts.append(self._parted_by_pixels(peak))
+        if np.isnan(saddle):
+            parts.append("This bar never ends.")
+        return " ".join(filter(None, parts))
+
+    def _parted_by_pixels(self, peak: int) -> str:
+        if not self.recipe.coarse:
+            return ""
+        shapes, higher = self.city.shapes, np.floor(self.percents) > np.floor(self.percents[peak])
+        touching = np.flatnonzero(higher)[shapely.intersects(shapes[peak], shapes[higher])]
+        if not len(touching):
+            return ""
+        highest = touching[self.percents[touching].argmax()]
+        return f"That is the grid's doing: on the ground it touches a share of {self._at(highest)}."
+
+    def _ringed(self, each: int) -> str:
+        features = self.features
+        if features.records["essential"][each]:
+            inside = "Part of it lies outside the data, so this hole never fills."
+        else:
+            inside = f"The share falls to {self._at(features.hearts[each])}."
+        ring = self._on_routes(
+            f"a ring surrounds it: every route to the {self.noun}'s edge rises to "
+            f"{features.saddle_shares[each]:.0f}% or higher"
+        )
+        return f"{inside} {ring}"
+
+    @cached_property
+    def _measured(self) -> str:
+        """How far distances can be trusted."""
+        if not self.recipe.coarse:
+            return self._leaving_out
+        assert self.diagram.front
+        space = self.diagram.front.space
+        apart = space.lattice.stride * space.raster.grid.pixel / 1000
+        return f"{ON_THE_GRID}whose points are {kilometres(apart)} apart, "
+
+    @property
+    def _majority(self) -> str:
+        return f"at least {self.diagram.method.majority}% {self.group}"
+
+    def _ends(self, each: int) -> tuple[float, float]:
+        record, scale = self.features.records[each], self.diagram.kilometres_per_unit or 1.0
+        return record["birth"] * scale, record["death"] * scale
+
+    @cached_property
+    def _reaches(self) -> Runs:
+        return self.diagram.positions(self.features.numbers, "reach")
+
+    @cached_property
+    def _majority_shapes(self) -> tuple[Ints, Shapes]:
+        kept = self.diagram.prepared.kept
+        units = kept[self.percents[kept] >= self.diagram.method.majority]
+        return units, shapely.transform(
+            self.city.shapes[units], EqualArea(*self.city.centre).metres
+        )
+
+    def _remote(self, each: int) -> str:
+        """The gap is measured between the units themselves, since pixels miss thin ones."""
+        size, reach, (units, shapes) = self.sizes[each], self._reaches[each], self._majority_shapes
+        taken, essential = np.isin(units, reach), self.features.records["essential"][each]
+        parts = [f"{'Each' if size > 1 else 'It'} is {self._majority}."] if size else []
+        if taken.all():
+            parts.append(words.sentence(f"{self._leaving_out}it takes in every such {self.kind}"))
+        elif taken.any():
+            _, away = shapely.STRtree(shapes[~taken]).query_nearest(
+                shapes[taken], return_distance=True
+            )
+            gap, swept = away.min() / 1000, 2 * self._ends(each)[1]
+            it = "with the areas that it takes in, it" if len(reach) > size else "it"
+            apart = f"lies {kilometres(gap)} from" if gap >= 0.005 else "touches"
+            parts.append(
+                words.sentence(f"{self._leaving_out}{it} {apart} the next such {self.kind}")
+            )
+            if gap < 0.8 * swept - 0.1 or (not essential and gap > 1.2 * swept + 0.1):
+                over = "over " if essential else ""
+                parts.append(
+                    f"The bar is drawn from pixels, which make that gap {over}{kilometres(swept)}."
+                )
+        return " ".join([*parts, "This bar never ends."] if essential else parts)
+
+    def _surrounded(self, each: int) -> str:
+        birth, death = self._ends(each)
+        gaps = f", with no gap wider than about {kilometres(2 * birth)}" if birth > 0 else ""
+        about = "more than" if self.features.records["essential"][each] else "about"
+        return (
+            words.sentence(
+                f"{self._measured}{self.kind}s that are {self._majority} surround it{gaps}"
+            )
+            + f" Its middle is {about} {kilometres(death)} from the nearest of them."
+        )
 
 
-def no_features(method: Method, group: str) -> str:
-    name = words.group_name(group)
-    if method.recipe.by_distance:
-        return f"No majority tract: none here is at least {method.majority}% {name}, so there are no bars."
-    return f"No tract here has a measurable {name} share, so there are no bars."
+def explain_lines(lines: Lines) -> list[str]:
+    """For each: its length, the places and shares on its two sides, and the enclave that it bounds."""
+    enclaves, said = lines.enclaves, []
+    group = words.group_name(enclaves.diagram.group)
+    for each, (high, low) in enumerate(zip(*lines.places, strict=True)):
+        enclave, along = (values[each] for values in lines.bounded)
+        parts = [
+            f"Along these {kilometres(lines.km[each])} of borders, the {group} share averages "
+            f"{lines.high_shares[each]:.0f}% on one side ({high}) and "
+            f"{lines.low_shares[each]:.0f}% on the other ({low}).",
+            f"Every step across it is at least {lines.step:g} points.",
+        ]
+        if enclave != NOWHERE:
+            parts.append(
+                f"For {kilometres(along)} it bounds enclave {enclave + 1}, {enclaves.names[enclave]}."
+            )
+        else:
+            parts.append("It bounds the core of no enclave.")
+        if lines.gap_km[each]:
+            parts.append(
+                f"For {kilometres(lines.gap_km[each])} the sides face each other over ground that is not "
+                "counted, which may be a park, a river, a rail yard or another town."
+            )
+        said.append(" ".join(parts))
+    return said

@@ -1,15 +1,20 @@
 """One group in one city under one method, and what is worked out from it, each at most once."""
 
 import pandas as pd
+import shapely
 
 from segtopo.base.memo import Memo
 from segtopo.base.progress import Progress
 from segtopo.data.dataset import Dataset
-from segtopo.figures.city_plan import Plan, local_colourings
-from segtopo.figures.scene import Scene, city_scene
-from segtopo.places.enclaves import headline
+from segtopo.figures.bar_table import located_bars
+from segtopo.figures.city_plan import Plan
+from segtopo.figures.city_scene import city_scene
+from segtopo.figures.scene import Scene
+from segtopo.places.features import Features
+from segtopo.places.lines import Lines
 from segtopo.topology.chance import ShuffleTest, noise_test, shuffle_test
 from segtopo.topology.diagram import diagrams
+from segtopo.topology.methods import DEFAULT_STEP
 from segtopo.topology.settings import Settings
 from segtopo.topology.traits import TRAITS, city_traits
 
@@ -22,8 +27,7 @@ class Study:
     def __init__(self, dataset: Dataset, city: str, group: str, settings: Settings) -> None:
         self.city, self.plan = dataset[city], plan_of(dataset, city)
         self.diagram = diagrams(self.city, Settings.of(settings.method, [group]))[group]
-        self.bars = list(self.diagram)
-        self.headline = headline(self.bars)
+        self.kinds = [Features(self.diagram, dim) for dim in self.diagram.method.dims]
         self._derived = Memo()
 
     @classmethod
@@ -31,6 +35,20 @@ class Study:
         """Kept with the dataset: shared by those who can open it, and gone when it is."""
         key = ("study", city, group, settings.method)
         return dataset.derived.get(key, lambda: cls(dataset, city, group, settings))
+
+    def bars(self) -> pd.DataFrame:
+        return self._derived.get("bars", lambda: located_bars(self.kinds))
+
+    def lines(self, step: int = DEFAULT_STEP) -> Lines:
+        return self._derived.get(("lines", step), lambda: Lines(self.kinds[0], step))
+
+    def shape(self, number: int, step: int = DEFAULT_STEP) -> shapely.Geometry:
+        """Of a bar's core or a line, numbered as in a scene. An empty core gives the bar's own unit."""
+        if number >= len(self.diagram):
+            return self.lines(step).shapes()[number - len(self.diagram)]
+        bar = self.diagram[number]
+        units = bar.core_positions if len(bar.core_positions) else [bar.heart_position]
+        return shapely.union_all(shapely.make_valid(self.city.shapes[units]))
 
     def traits(self) -> pd.Series:
         return pd.Series(
@@ -44,19 +62,19 @@ class Study:
         return self._derived.get("noise", lambda: noise_test(self.diagram, progress=progress))
 
     def scene(
-        self, caption: str = "", noise: bool = False, progress: Progress | None = None
+        self,
+        caption: str = "",
+        noise: bool = False,
+        step: int = DEFAULT_STEP,
+        progress: Progress | None = None,
     ) -> Scene:
         def build() -> Scene:
             noisy = self.noise(progress)["could_be_noise"].tolist() if noise else None
-            colourings = local_colourings(self.plan, self.diagram.group)
-            return city_scene(self.diagram, self.bars, self.plan, caption, noisy, colourings)
+            return city_scene(self.kinds, self.bars(), self.lines(step), self.plan, caption, noisy)
 
-        return self._derived.get(("scene", caption, noise), build)
+        return self._derived.get(("scene", caption, noise, step), build)
 
     def table(self) -> pd.DataFrame:
-        """The bars with their units, their people and the noise test."""
-        table = self.diagram.table(units=True).assign(
-            core_people=[bar.people for bar in self.bars],
-            core_members=[bar.members for bar in self.bars],
-        )
-        return table.join(self.noise())
+        """The bars as the screen shows them, with their units' ids and the noise test."""
+        ids = self.diagram.table(units=True)[["core", "reach"]]
+        return self.bars().join(ids).join(self.noise())

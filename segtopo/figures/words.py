@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from segtopo.base.errors import some
+from segtopo.base.text import capitalised as capitalised
 from segtopo.data.groups import CENSUS_GROUPS, GROUP_SHORTCUTS
 from segtopo.indices.registry import INDICES
 from segtopo.topology.methods import DEFAULT_MAJORITY, Method
@@ -51,6 +52,7 @@ ALGORITHMS = {
 TRAIT_DIGITS = {"strength": 0, "pieces": 1, "centring": 2}
 QUOTIENT = "Share over the city's (location quotient)"
 DIMENSIONS = ("Enclaves (H0)", "Holes (H1)")
+FEATURES = ("enclave", "hole")
 SIZES = {
     "all": "Any size",
     "small": "Under 300,000",
@@ -61,11 +63,16 @@ SIZES = {
 
 HELP = {
     "data": "A view uses one source, so counts of everyone and of adults alone never mix.",
-    "city": "Cities marked “map” have their tracts on this machine. The others show their bars only.",
+    "city": "Cities marked “map” have their tracts on this machine. The others show a sketch.",
     "group": "Whose share of each tract is mapped. Hispanic is of any race; White, Black and Asian "
     "are non-Hispanic.",
     "noise": "A share worked out from few people is shaky. The counts are redrawn at random many "
     "times, and a bar is drawn hollow if that could make it or erase it.",
+    "step": "A dividing line is a chain of tract borders, across each of which the group's share falls by "
+    "at least this many points.",
+    "weight": "The length of an enclave's bar, as a fraction, times the group's residents in its core.",
+    "points": "How much of the place's dissimilarity between the group and everyone else lies in the "
+    "enclave. Tracts where the group is over-represented hold all of it.",
     "measure": "**Traits** are three numbers that do not depend on how large a group is. "
     "**Images** blur each city's bars into pictures, and **landscapes** trace their outline. "
     "**Wasserstein** pairs two cities' bars and adds up the mismatch; **bottleneck** takes the worst "
@@ -118,6 +125,10 @@ PROFILE = (
     "standard deviations (z-score), with their own average in brackets. The bars show how much of the "
     "difference between cities the clusters explain."
 )
+NAMES = (
+    "A name lists the neighbourhoods or towns, in or near an area, that hold most of the group there. It "
+    "starts with “Around” if the area covers much more. It is a rough location, not what residents call it."
+)
 NO_TRAITS = (
     "This atlas was built before there were traits, so by default its cities are compared by images. "
     "Build it again from its dataset to get them."
@@ -147,22 +158,19 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def sentence(text: str) -> str:
     return capitalised(text).rstrip(".") + "."
 
 
-def features(method: Method) -> str:
+def enclave(method: Method) -> str:
     if method.recipe.by_distance:
-        return (
-            "An enclave is a separate area where the group is the majority. A hole is an area "
-            "that such areas surround."
-        )
-    enclave = "An enclave is an area where the group's share is higher than all around it."
-    return enclave + (" A hole is an area where it is lower." if 1 in method.dims else "")
+        return "An enclave is a separate area where the group is the majority."
+    return "An enclave is an area where the group's share is higher than all around it."
+
+
+def features(method: Method) -> str:
+    hole = "that such areas surround" if method.recipe.by_distance else "where it is lower"
+    return enclave(method) + (f" A hole is an area {hole}." if 1 in method.dims else "")
 
 
 def groups_name(groups: Sequence[str]) -> str:

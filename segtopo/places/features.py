@@ -7,10 +7,11 @@ import shapely
 
 from segtopo.base.arrays import Floats, Ints, Runs, Shapes, least_of_each, ratio, spread
 from segtopo.base.shared import cached_property
-from segtopo.data.outlines import flattened
+from segtopo.base.text import capitalised
 from segtopo.places.names import localities
 from segtopo.topology.diagram import Diagram
 from segtopo.topology.records import NOWHERE
+from segtopo.topology.sweep import components
 
 UNCOUNTED = "Land or water with no counted residents"
 
@@ -42,7 +43,7 @@ class Features:
     def names(self) -> list[str]:
         amounts = self._counted[self.cores.values]
         names = localities(self.diagram.city).name_each(self.cores, amounts)
-        return [name or UNCOUNTED for name in names]
+        return [capitalised(name) or UNCOUNTED for name in names]
 
     @cached_property
     def shares(self) -> Floats:
@@ -124,15 +125,32 @@ class Features:
 
     @cached_property
     def centres(self) -> Floats:
-        """The centroid of each core's unit nearest its mean resident, which a ring would not hold."""
-        city, cores = self.diagram.city, self.cores
-        points, weights = flattened(city.centroids, city.centre), np.maximum(self._counted, 1)
-        means = np.column_stack(
-            [ratio(cores.sums(axis * weights), cores.sums(weights)) for axis in points.T]
+        return self.diagram.city.middles(self.cores, self._counted)
+
+    @cached_property
+    def summits(self) -> Ints:
+        """The highest unit that each enclave reaches before its share falls to the saddle.
+
+        It differs from the enclave's own peak only where the two tie in whole percents.
+        """
+        diagram = self.diagram
+        if not (len(self) and diagram.method.recipe.whole_percents):
+            return self.hearts
+        cells = diagram.filtration
+        unit = diagram.prepared.kept[cells.units]
+        depth = np.where(
+            cells.units == NOWHERE, np.inf, -diagram.city.percents(diagram.group)[unit]
         )
-        away = np.hypot(*(points[cores.values] - means[cores.owner]).T)
-        nearest = np.append(cores.values, NOWHERE)[least_of_each(cores.owner, away, len(self))]
-        return np.where(nearest[:, None] == NOWHERE, np.nan, city.centroids[nearest])
+        depths, levels = np.unique(depth, return_inverse=True)
+        highs = np.searchsorted(depths, -np.nan_to_num(self.saddle_shares, nan=-1))
+        sizes, reached = components(
+            levels.astype(np.int32),
+            np.zeros_like(highs),
+            highs,
+            self.records["birth_cell"].copy(),
+            *cells.adjacency,
+        )
+        return unit[reached[least_of_each(spread(sizes)[0], depth[reached], len(self))]]
 
     def columns(self) -> dict[str, Any]:
         """What is printed, shown and saved of each. Shares are percents."""

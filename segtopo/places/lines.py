@@ -10,6 +10,7 @@ import shapely
 from segtopo.base.arrays import Floats, Ints, Runs, Shapes, least_of_each
 from segtopo.base.errors import SegtopoError
 from segtopo.base.shared import cached_property
+from segtopo.base.text import capitalised
 from segtopo.data.city import City
 from segtopo.data.outlines import unflattened
 from segtopo.places.features import Features
@@ -63,7 +64,7 @@ class Lines:
         order = np.argsort(-weights, kind="stable")
         line = np.argsort(order)[chain]
         by_line = np.argsort(line, kind="stable")
-        self.weights: Floats = weights[order]
+        self.weights = weights[order]
         self._segments = Runs(line[by_line], steep[by_line], len(order))
         self._metres, falls = metres[by_line], drop[steep] > 0
         self._high, self._low = (
@@ -81,7 +82,7 @@ class Lines:
         return len(self.weights)
 
     def _along(self, amounts: np.ndarray) -> Floats:
-        return np.bincount(self._segments.owner, amounts * self._metres, len(self))
+        return np.bincount(self._segments.owner, amounts * self._metres, len(self)).astype(float)
 
     @cached_property
     def places(self) -> tuple[list[str], list[str]]:
@@ -93,9 +94,11 @@ class Lines:
 
     @cached_property
     def names(self) -> list[str]:
+        """The higher side, then the lower."""
+        sides = ([name.removeprefix("around ") for name in side] for side in self.places)
         return [
-            high if high == low else f"{high} / {low}"
-            for high, low in zip(*self.places, strict=True)
+            capitalised(high if high == low else f"{high} / {low}")
+            for high, low in zip(*sides, strict=True)
         ]
 
     @cached_property
@@ -136,7 +139,7 @@ class Lines:
         points = unflattened(found.points[found.ends[self._segments.values].ravel()], found.origin)
         segments = shapely.linestrings(points.round(7).reshape(-1, 2, 2))
         return np.asarray(
-            shapely.line_merge(shapely.multilinestrings(segments, self._segments.owner))
+            shapely.line_merge(shapely.multilinestrings(segments, indices=self._segments.owner))
         )
 
 

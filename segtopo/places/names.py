@@ -34,7 +34,8 @@ _COVERED = 0.85
 _CENTRAL_METRES_PER_ROOT_PERSON = 3.0
 # A second or third place joins a name if it holds this much beside the first.
 _WORTH_NAMING = 0.2
-_LONGEST_THREE = 55  # characters
+_LONGEST_THREE = 50  # characters
+_MOST_OF_AN_AREA = 0.8
 _PART_OF_TOWN = re.compile(r"([a-z-]+ern|central) (.+)")
 _MERE_NUMBER = re.compile(r"(census )?(tract|block( group)?)\b.*|[\d\W]*", re.I)
 
@@ -48,34 +49,48 @@ class Localities:
     outlined: int  # The first this many are neighbourhoods,
     listed: int  # and up to here they are towns. The rest are directions or the units' own names.
 
+    def where(self, unit: int) -> str:
+        """Such as "in Austin" or "in or near Cicero", or nothing for a unit with no listed place."""
+        number = self.of_unit[unit]
+        if number >= self.listed:
+            return ""
+        return f"{'in' if number < self.outlined else 'in or near'} {self.names[number]}"
+
     def name_each(self, units: Runs, amounts: Ints | Floats, most: int = 3) -> list[str]:
-        """For each list of units, the localities that hold most of the amounts, one to a value."""
+        """For each list of units, the localities that hold most of the amounts, one to a value.
+
+        Where much of it lies elsewhere, the name starts with "around".
+        """
         keys, key = np.unique(
             units.owner * len(self.names) + self.of_unit[units.values], return_inverse=True
         )
         held = np.bincount(key, amounts, len(keys))
         owner, locality = np.divmod(keys, len(self.names))
-        order = np.lexsort((-held, owner))
-        first = np.searchsorted(owner, owner)
+        order, first = np.lexsort((-held, owner)), np.searchsorted(owner, owner)
         early = np.arange(len(keys)) - first < most
         chosen = order[early & (held[order] >= _WORTH_NAMING * held[order[first]])]
-        parts: list[list[str]] = [[] for _ in range(units.count)]
-        for each, name in zip(owner[chosen].tolist(), locality[chosen].tolist(), strict=True):
-            parts[each].append(self.names[name])
-        return [_listed(names) for names in parts]
+        parts: list[dict[str, float]] = [{} for _ in range(units.count)]
+        for each, number, amount in zip(
+            *(row[chosen].tolist() for row in (owner, locality, held)), strict=True
+        ):
+            name, before = self.names[number], parts[each]
+            if len(before) < 2 or len(name) + sum(map(len, before)) <= _LONGEST_THREE:
+                before[name] = amount
+        wholes = np.bincount(owner, held, units.count).tolist()
+        return [
+            ("around " if sum(names.values()) < _MOST_OF_AN_AREA * whole else "")
+            + _listed(list(names))
+            for names, whole in zip(parts, wholes, strict=True)
+        ]
 
 
 def _listed(names: list[str]) -> str:
-    if len(names) > 1:
-        if sum(map(len, names)) > _LONGEST_THREE:
-            names = names[:2]
-        parts = [_PART_OF_TOWN.fullmatch(name) for name in names]
-        if all(parts) and len({part[2] for part in parts if part}) == 1:
-            names = [*(part[1] for part in parts[:-1] if part), names[-1]]
-        text = f"{', '.join(names[:-1])} and {names[-1]}"
-    else:
-        text = "".join(names)
-    return text[:1].upper() + text[1:]
+    if len(names) < 2:
+        return "".join(names)
+    parts = [part for name in names if (part := _PART_OF_TOWN.fullmatch(name))]
+    if len(parts) == len(names) and len({part[2] for part in parts}) == 1:
+        names = [*(part[1] for part in parts[:-1]), names[-1]]
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 _found: WeakKeyDictionary[City, Localities] = WeakKeyDictionary()
@@ -147,10 +162,10 @@ def _towns(
         town_states = np.array([STATES[code].fips for code in state], "U2")
     town = _nearest_towns(
         centroids,
-        city.total * 1.0,
+        city.total.astype(float),
         unit_states.view(np.int64),
         points,
-        people * 1.0,
+        people.astype(float),
         room,
         town_states.view(np.int64),
     )[wanted]

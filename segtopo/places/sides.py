@@ -36,6 +36,11 @@ class Sides:
 
 
 def sides(units: City, set_aside: Shapes) -> Sides:
+    if not len(units):
+        none, nothing = np.empty(0, dtype=np.int64), np.empty(0)
+        return Sides(
+            (0, 0), np.empty((0, 2)), none.reshape(0, 2), none, none, none > 0, nothing, nothing
+        )
     found = borders(units)
     points, (shared, behind) = found.points, found.shared()
     metres = ground_lengths(points[found.tail], points[found.head], found.origin)

@@ -62,6 +62,7 @@ class Recipe:
     draws: Draws
     by_distance: bool = False  # A front spreads from the majority units. Otherwise the share falls.
     whole_percents: bool = False  # Shares are rounded down.
+    coarse: bool = False  # Its pixels can part units that touch, and miss small ones.
     has_traits: bool = False  # Its space has an `adjacency` between whole units.
 
     @property
@@ -104,13 +105,16 @@ _LEVEL_SET = Recipe(
 FILTRATIONS = {
     "cubical": {
         "comparable": _CUBICAL,
-        "paper": replace(_CUBICAL, space="segtopo.topology.cubical:on_pixels", has_traits=False),
+        "paper": replace(
+            _CUBICAL, space="segtopo.topology.cubical:on_pixels", coarse=True, has_traits=False
+        ),
     },
     "level-set": {
         "comparable": _LEVEL_SET,
         "paper": replace(
             _LEVEL_SET,
             space="segtopo.topology.level_set:in_pixels",
+            coarse=True,
             cap=20.0,
             unit="px",
             image=ImageGrid(20, 20.0, 1.0),

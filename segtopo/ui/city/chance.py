@@ -13,7 +13,7 @@ def chance(study: Study) -> None:
     kind = study.city.unit_kind
     with shell.progress_bar("Shuffling") as progress:
         test = study.shuffles(progress)
-    st.markdown(city_charts.shuffle_verdict(test, kind))
+    st.markdown(city_charts.shuffle_verdict(test, kind, study.city.place.noun))
     if not np.isnan(test.ratio):
         elements.chart(
             city_charts.shuffle_chart(test),

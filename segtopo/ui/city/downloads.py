@@ -1,4 +1,4 @@
-"""The city's bars and cores as files."""
+"""The city's bars, cores and dividing lines as files."""
 
 import streamlit as st
 
@@ -8,7 +8,7 @@ from segtopo.sources.catalogue import Source
 from segtopo.ui.shared import elements
 
 
-def downloads(study: Study, source: Source, caption: str, selected: int | None) -> None:
+def downloads(study: Study, step: int, source: Source, caption: str, selected: int | None) -> None:
     diagram = study.diagram
     name = f"{study.city.name} {diagram.group}"
     with st.container(horizontal=True):
@@ -22,12 +22,17 @@ def downloads(study: Study, source: Source, caption: str, selected: int | None) 
         elements.download(
             "Cores as GeoJSON",
             elements.file_name(name, "cores", suffix=".geojson"),
-            lambda: city_exports.cores(diagram, study.bars).to_json(),
+            lambda: city_exports.cores(study).to_json(drop_id=True),
+        )
+        elements.download(
+            "Dividing lines as GeoJSON",
+            elements.file_name(name, "lines", suffix=".geojson"),
+            lambda: city_exports.dividing_lines(study.lines(step)).to_json(drop_id=True),
         )
         elements.download(
             "Web map as HTML",
             elements.file_name(name, "map", suffix=".html"),
-            lambda: city_exports.web_map(diagram, study.bars, caption, selected),
+            lambda: city_exports.web_map(study, study.lines(step), caption, selected),
         )
     st.caption(
         "The figure, with its caption and source, is saved by the button under the barcode. The "

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from segtopo.atlas.build import atlas_for
-from segtopo.atlas.model import settled
-from segtopo.compare.clustering import cluster
+from segtopo.atlas.model import Atlas, settled
+from segtopo.base.errors import TooFewShapesError
+from segtopo.compare.clustering import Clustering, cluster
 from segtopo.compare.distances import nearest_cities
 from segtopo.compare.placement import place_among
 from segtopo.data.years import DEFAULT_YEAR, YEARS
@@ -35,10 +36,15 @@ def among_cities(city: str, group: str, source: Source, settings: Settings) -> N
         st.caption(words.INDEX_MEANINGS)
     with right:
         with shell.explained():
-            clustering = cluster(atlas, settings, min(pickers.chosen_k(), len(atlas.names)))
+            clustering = _clustered(atlas, settings)
             if number := clustering.labels.get(city):
                 described = cluster_words.descriptions(clustering)[number]
-                st.html(cluster_heading(number, f"In the cluster “{described.name}”"))
+                st.html(
+                    cluster_heading(
+                        number,
+                        f"In the cluster “{described.name}”, one of {len(clustering.medoids)}",
+                    )
+                )
                 st.markdown(shell.plain(cluster_words.membership(clustering, city)))
             else:
                 st.markdown(f"In no cluster: it has {clustering.why_unplaced}.")
@@ -47,6 +53,14 @@ def among_cities(city: str, group: str, source: Source, settings: Settings) -> N
             elements.city_links(nearest, {})
     groups = settings.groups_among(atlas.groups)
     elements.credit(source, f"Settings: {words.settings_name(settings, groups)}.")
+
+
+def _clustered(data: Atlas, settings: Settings) -> Clustering:
+    """This page has no control for K, so it takes as many clusters as there can be."""
+    try:
+        return cluster(data, settings, min(pickers.chosen_k(), len(data.names)))
+    except TooFewShapesError as error:
+        return cluster(data, settings, error.shapes)
 
 
 def among_the_starters(city: str, source: Source, places: str, settings: Settings) -> None:
@@ -61,7 +75,9 @@ def among_the_starters(city: str, source: Source, places: str, settings: Setting
         return
     st.html(cluster_heading(placed["cluster"], f"Nearest to cluster {placed['cluster']}"))
     st.markdown(
-        shell.plain(f"That cluster's most typical city is {placed['medoid']}. Most alike in shape:")
+        shell.plain(
+            f"That cluster's most typical member is {placed['medoid']}. Most alike in shape:"
+        )
     )
     elements.city_links(placed["nearest"].split("; "), {"data": reference.family})
     st.caption(

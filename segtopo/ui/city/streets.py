@@ -7,7 +7,7 @@ from segtopo.figures.study import Study
 from segtopo.ui.shared import shell
 
 
-def streets(study: Study, selected: int | None) -> None:
+def streets(study: Study, step: int, selected: int | None) -> None:
     # Not kept in the URL: opening a link must not send anything to a third party.
     wanted = st.toggle("Show the selected feature over a street map", key="streets")
     st.caption(
@@ -15,7 +15,7 @@ def streets(study: Study, selected: int | None) -> None:
         + TILE_CREDIT
     )
     if wanted and selected is None:
-        st.markdown("Click a bar above first.")
+        st.markdown("Click a bar or a dividing line above first.")
     elif wanted and selected is not None:
-        deck = street_map(study.city, study.bars[selected], shell.dark())
-        st.pydeck_chart(deck, height=460, alt="The selected feature's core and reach, over streets")
+        deck = street_map(study.shape(selected, step), shell.dark())
+        st.pydeck_chart(deck, height=460, alt="The selected core or line, over streets")

@@ -7,6 +7,7 @@ import streamlit as st
 from segtopo.atlas.model import Atlas, check_one_method
 from segtopo.base.errors import SegtopoError
 from segtopo.compare.change import match_bars
+from segtopo.figures.bar_table import atlas_bars
 from segtopo.figures.pair import Side, matching_chart
 from segtopo.figures.study import Study
 from segtopo.sources import catalogue
@@ -110,6 +111,7 @@ def two_cities(family: Sequence[Source]) -> None:
 def _side(city: str, source: Source, group: str, settings: Settings) -> Side:
     data, label = source.load(), f"{city}, {source.year}" if source.year else city
     if isinstance(data, Atlas):
-        return Side(label, settings.method, group, data.bars(city, settings.method, group), None)
+        bars = atlas_bars(data, city, settings.method, group)
+        return Side(label, settings.method, group, bars.sort_index(), None)
     study = Study.of(data, city, group, settings)
-    return Side(label, settings.method, group, study.diagram.table(), study)
+    return Side(label, settings.method, group, study.bars().sort_index(), study)

@@ -15,7 +15,7 @@ def paint() -> None:
             linked_view(
                 scene,
                 f"bars {group}",
-                without=("sentence", "threshold", "at", "small", "folding", "more", "table"),
+                without=("sentence", "threshold", "at", "small", "folding", "more", "tables"),
                 height="385px",
             )
     st.markdown(

@@ -27,7 +27,7 @@ def real_city() -> None:
     linked_view(
         scene,
         "new york",
-        without=("small", "more", "table"),
+        without=("small", "more", "tables"),
         height="clamp(380px, 100vh - 440px, 640px)",
     )
     elements.credit(source)

@@ -5,7 +5,7 @@ import streamlit as st
 from segtopo.compare.clustering import cluster
 from segtopo.data.years import DEFAULT_YEAR
 from segtopo.figures import cluster_cards, words
-from segtopo.figures.scene import atlas_scene
+from segtopo.figures.scene import bars_scene
 from segtopo.sources import catalogue, samples
 from segtopo.topology.settings import Settings
 from segtopo.ui.shared import elements, shell
@@ -29,11 +29,11 @@ def to_clusters() -> None:
     )
     with right:
         city, method = "Milwaukee, WI", clustering.settings.method
-        scene = atlas_scene(clustering.atlas.bars(city, method, "black"), method, city, "black", "")
+        scene = bars_scene(clustering.atlas.bars(city, method, "black"), method, city, "black")
         linked_view(
             scene,
             "milwaukee",
-            without=("sentence", "threshold", "at", "folding", "more", "table"),
+            without=("sentence", "threshold", "at", "folding", "more", "tables"),
             height="440px",
         )
     st.html(cluster_cards.medoid_grid(clustering))

@@ -350,12 +350,6 @@ def chosen_settings(method: Settings, available: Sequence[str]) -> Settings:
     return comparison(replace(method, groups=state.many("groups", available) or None), shown=False)
 
 
-def feature(bars: int, default: int | None = None) -> int | None:
-    return (
-        None if state.text("feature") == "none" else state.one("feature", [*range(bars)], default)
-    )
-
-
 def cities(data: "Dataset | Atlas") -> list[str]:
     names, around = data.names, areas_of(data.places)
     chosen_areas, named = state.many("area", around), state.many("cities", names)

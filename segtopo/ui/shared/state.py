@@ -15,12 +15,13 @@ Choices = dict[str, list[str]]
 _CHOICES, _CHANGED = "choices", "choices changed"
 
 # The linked view writes these to the URL by itself, so that moving it sends no message.
-BROWSER_OWNED = ("at", "fold", "zoom", "colour")
+BROWSER_OWNED = ("at", "fold", "zoom", "colour", "lines", "reach")
 
-_OF_A_DIAGRAM = ("feature", "at", "fold", "pair")
+_OF_A_DIAGRAM = ("feature", "line", "enclave", "at", "fold", "pair")
 # What stops making sense, and so is dropped, when a choice changes.
 _DEPENDENTS = {
     "city2": ("pair",),
+    "step": ("line",),
     "data": ("city", "city2", "zoom", *_OF_A_DIAGRAM),
     "places": ("city", "city2", "cities", "zoom", *_OF_A_DIAGRAM),
     "city": ("zoom", *_OF_A_DIAGRAM),

@@ -18,7 +18,7 @@ _FOLDER = Path(__file__).parent
 _PARTS = {
     "html": ["view.html"],
     "css": ["../../../figures/templates/style.css", "view.css"],
-    "js": ["dom.js", "map.js", "bars.js", "figure.js", "view.js"],
+    "js": ["dom.js", "labels.js", "map.js", "bars.js", "figure.js", "view.js"],
 }
 
 
@@ -40,7 +40,7 @@ def linked_view(
     """Draw a scene. With `on_select`, the threshold, zoom and folding are kept in the URL too.
 
     With `on_paint`, a click on a unit is reported instead of selecting a feature. `without` may
-    name "sentence", "threshold", "at", "small", "folding", "more" and "table".
+    name "sentence", "threshold", "at", "small", "folding", "more" and "tables".
     """
     mounted = key in st.session_state
     # What was last sent stays as it is while the view itself makes the changes. The message is

@@ -2,23 +2,26 @@
 
 const MARGIN = 18
 const HEADING = 20
+const NAME = 13
 
 class BarPane {
   constructor(view) {
     this.view = view
-    for (const part of [".barcode", ".diagram", "tbody"]) {
+    for (const part of [".barcode", ".diagram", ".tables"]) {
       const element = view.find(part)
       const barAt = event => event.target.closest("[data-bar]")?.dataset.bar
       element.onclick = event => barAt(event) && view.pick(Number(barAt(event)))
-      if (part === "tbody") continue
-      element.onpointermove = event => view.tip(event, barAt(event) ? this.describe(barAt(event)) : "")
+      if (part === ".tables") continue
+      element.onpointermove = event => view.tip(event, barAt(event) ? this.describe(Number(barAt(event))) : "")
       element.onpointerleave = event => view.tip(event, "")
     }
   }
 
   describe(number) {
-    const { bars, columns } = this.view.scene
-    return bars[number].cells.map((cell, at) => (at ? `${columns[at]}: ${cell}` : cell)).join("\n")
+    const { bars, columns, lineColumns } = this.view.scene
+    const headings = number < bars.length ? columns : lineColumns
+    const { cells } = this.view.feature(number)
+    return cells.flatMap((cell, at) => (cell ? (at ? `${headings[at]}: ${cell}` : cell) : [])).join("\n")
   }
 
   // `numbers` are the bars that are not folded away.
@@ -26,7 +29,10 @@ class BarPane {
     this.numbers = numbers
     this.drawBarcode()
     this.drawDiagram()
-    this.drawTable()
+    const { bars, columns, lines = [], lineColumns = [], linesHeading = "" } = this.view.scene
+    this.drawTable(".of-bars", columns, numbers)
+    this.drawTable(".of-lines", lineColumns, lines.map((_, at) => bars.length + at))
+    this.view.find(".lines-heading").textContent = linesHeading
   }
 
   tagged(number, kind) {
@@ -35,27 +41,35 @@ class BarPane {
   }
 
   drawBarcode() {
-    const { bars, kinds, ticks, axis } = this.view.scene
+    const { bars, kinds, ticks, axis, thickKey } = this.view.scene
     const scroll = this.view.find(".scroll")
     const width = scroll.offsetWidth
     const x = (this.x = fraction => MARGIN + fraction * (width - 2 * MARGIN))
     this.view.find(".barcode").setAttribute("height", 240)
     const room = scroll.clientHeight - kinds.length * HEADING - 2
-    const row = Math.max(6, Math.min(28, room / this.numbers.length))
+    const labels = this.numbers.filter(number => bars[number].label).length
+    const weights = this.numbers.reduce((sum, number) => sum + bars[number].thickness, 0)
+    const thickest = thickKey ? 14 : 3
+    const spacing = Math.max(6, Math.min(24, (room - labels * NAME - thickest * weights) / this.numbers.length))
     const parts = []
     let y = 0
     kinds.forEach((kind, dim) => {
       const own = this.numbers.filter(number => bars[number].dim === dim)
       const hollow = dim === 0 && this.numbers.some(number => bars[number].noisy)
       parts.push(svg("text", { class: "kind-name", x: MARGIN, y: y + 14 }, own.length ? kind : `${kind}: none shown`))
-      if (hollow) parts.push(svg("text", { x: x(1), y: y + 14, "text-anchor": "end" }, "Hollow: could be noise"))
+      const key = dim === 0 ? [thickKey, hollow && "Hollow: could be noise"].filter(Boolean).join(". ") : ""
+      parts.push(svg("text", { class: "note", x: x(1), y: y + 14, "text-anchor": "end" }, key))
       y += HEADING
       for (const number of own) {
-        const { birth, death, essential } = bars[number]
-        const thick = Math.min(row - 2.5, 10)
+        const { birth, death, essential, thickness, label } = bars[number]
+        const thick = thickKey ? 3 + thickest * thickness : Math.min(spacing, 10)
+        const named = label ? NAME : 0
+        const row = named + spacing + thickest * thickness
         const tip = essential ? `l8 ${thick / 2}l-8 ${thick / 2}` : `v${thick}`
-        const d = `M${x(birth)} ${y + (row - thick) / 2}H${x(death)}${tip}H${x(birth)}z`
+        const d = `M${x(birth)} ${y + named + (named ? 1 : (row - thick) / 2)}H${x(death)}${tip}H${x(birth)}z`
         const shapes = [svg("rect", { class: "row", y, width, height: row }), svg("path", { class: "span", d })]
+        const start = Math.max(2, Math.min(x(birth), width - LETTER * 0.9 * label.length))
+        if (label) shapes.push(svg("text", { class: "name", x: start, y: y + NAME - 2 }, label))
         parts.push(svg("g", this.tagged(number, "bar"), shapes))
         y += row
       }
@@ -90,15 +104,16 @@ class BarPane {
     )
   }
 
-  drawTable() {
-    const { bars, columns } = this.view.scene
-    this.view.find("thead").replaceChildren(html("tr", {}, columns.map(name => html("th", { scope: "col" }, name))))
-    const rows = this.numbers.map(number => {
-      const [name, ...cells] = bars[number].cells
-      const button = html("button", {}, bars[number].noisy ? `${name} (could be noise)` : name)
+  drawTable(selector, columns, numbers) {
+    const table = this.view.find(selector)
+    const rows = numbers.map(number => {
+      const { cells: [name, ...cells], noisy } = this.view.feature(number)
+      const button = html("button", {}, noisy ? `${name} (could be noise)` : name)
       return html("tr", { "data-bar": number }, [button, ...cells].map(cell => html("td", {}, cell)))
     })
-    this.view.find("tbody").replaceChildren(...rows)
+    table.hidden = !rows.length
+    table.querySelector("thead").replaceChildren(html("tr", {}, columns.map(name => html("th", { scope: "col" }, name))))
+    table.querySelector("tbody").replaceChildren(...rows)
   }
 
   mark(number) {

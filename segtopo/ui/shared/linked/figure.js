@@ -18,8 +18,15 @@ function saveFigure(view) {
   const [width, axisBottom] = place(".axis", left + 12, place(".barcode", left + 12, 12)[1])
   let y = Math.max(bottom, axisBottom) + 8
   const line = new RegExp(`\\S.{0,${Math.floor(width / 6.8)}}(?=\\s|$)`, "g")
-  for (const paragraph of [view.scene.bars[view.selected]?.sentence, view.scene.caption]) {
-    for (const words of paragraph?.match(line) ?? []) parts.push(svg("text", { x: 12, y: (y += 16) }, words))
+  const feature = view.feature(view.selected)
+  const paragraphs = [
+    view.step < view.last && `Shown part of the way through the sweep. ${view.scene.thresholds[view.step]}.`,
+    feature && `${feature.title}. ${feature.sentence}`,
+    `${view.scene.folds[view.fold]}.`,
+    view.scene.caption,
+  ]
+  for (const paragraph of paragraphs.filter(Boolean)) {
+    for (const words of paragraph.match(line) ?? []) parts.push(svg("text", { x: 12, y: (y += 16) }, words))
     y += 6
   }
   const figure = svg("svg", { class: "figure", width: width + 12, height: y + 8, style: view.root.style.cssText }, [

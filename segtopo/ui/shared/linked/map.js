@@ -1,5 +1,7 @@
 // The map: units, pan and zoom, the legend, and the selected feature's marks.
 
+const AROUND = [[0, 1], [1, 0], [-1, 0], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]]
+
 class MapPane {
   constructor(view) {
     this.view = view
@@ -8,7 +10,7 @@ class MapPane {
   }
 
   draw(map, zoom) {
-    this.map = map
+    Object.assign(this, { map, bar: null })
     this.units = map.paths.map((d, unit) => svg("path", { d, "data-unit": unit }))
     const group = svg("g", { class: this.units.length > 1500 ? "units dense" : "units" })
     for (const unit of this.units) group.append(unit)
@@ -16,6 +18,9 @@ class MapPane {
     this.view.find(".front").setAttribute("d", map.front ?? "")
     this.view.find(".colouring").replaceChildren(...map.colourings.map(each => html("option", {}, each.name)))
     this.view.find(".colouring").hidden = map.colourings.length < 2
+    this.drawLines()
+    this.view.find(".show-reach").hidden = !map.holders
+    this.view.find(".layers").hidden = !map.holders && map.colourings.length < 2
     this.frame.setAttribute("aria-label", `Map of ${map.city}. Arrow keys pan; plus and minus zoom.`)
     this.look(zoom)
   }
@@ -42,6 +47,68 @@ class MapPane {
     this.view.find(".scale path").setAttribute("d", `M2 15v6h${length / this.pixel}v-6`)
     this.view.find(".scale text").textContent = label
     this.markEnds()
+    this.drawNames([width, height], [x - across / 2, y - (height * this.pixel) / 2])
+  }
+
+  drawLines() {
+    const { bars, lines = [] } = this.view.scene
+    const drawn = lines.map(({ path, thickness }, at) =>
+      svg("g", { class: "line", "data-bar": bars.length + at, style: `--width:${1.2 + 2.3 * thickness}px` },
+        ["near", "casing", "ink"].map(part => svg("path", { class: part, d: path }))),
+    )
+    this.view.find(".lines").replaceChildren(...drawn.reverse())
+    this.view.find(".show-lines").hidden = !lines.length
+  }
+
+  // Circles and labels keep their size, so they are laid out in pixels from the view's `corner`.
+  drawNames(size, corner) {
+    const onScreen = ([x, y]) => [(x - corner[0]) / this.pixel, (y - corner[1]) / this.pixel]
+    const circles = []
+    for (const circle of this.map.circles ?? []) {
+      const radius = Math.max(8, (circle.size * Math.min(...size)) / 11)
+      let [x, y] = onScreen(circle.at)
+      // Middles are rounded, so two can coincide. Each must still show its number.
+      while (circles.some(other => Math.hypot(other.x - x, other.y - y) < 16)) x += 4
+      circles.push({ ...circle, x, y, radius })
+    }
+    const beside = ({ x, y, radius, label }) => ({
+      lines: label, room: 1, kind: "named",
+      spots: (across, down) =>
+        AROUND.map(([dx, dy]) => {
+          const out = radius / Math.hypot(dx, dy) + 2
+          return [x + dx * (out + across), y + dy * (out + down)]
+        }),
+    })
+    const centred = ([x, y, name]) => ({ lines: [name], room: 26, kind: "place", spots: () => [onScreen([x, y])] })
+    const [buttons, scale] = [[size[0] - 20, 50, 22, 55], [70, size[1] - 14, 70, 14]]
+    const taken = [buttons, scale, ...circles.map(({ x, y, radius }) => [x, y, 0.7 * radius, 0.7 * radius])]
+    const most = Math.min(40, LABELS_AT_FIRST * Math.max(1, this.whole / this.shown[2]))
+    const transform = `translate(${corner}) scale(${this.pixel})`
+    fill(this.view.find(".labels"), { transform }, []).replaceChildren(
+      ...placeLabels(circles.toSorted((one, other) => one.rank - other.rank).map(beside), taken, size, Infinity),
+      ...placeLabels(this.map.labels.map(centred), taken, size, most),
+    )
+    fill(this.view.find(".circles"), { transform }, []).replaceChildren(
+      ...circles.map(({ x, y, radius, bar, rank }) =>
+        svg("g", { class: bar === this.view.selected ? "circle selected" : "circle", "data-bar": bar }, [
+          svg("circle", { cx: x, cy: y, r: radius }),
+          svg("text", { x, y: y + 4 }, String(rank)),
+        ]),
+      ),
+    )
+  }
+
+  showLayers({ lines, reach }) {
+    this.view.find('[name="lines"]').checked = lines
+    this.view.find('[name="reach"]').checked = reach
+    this.view.find(".lines").classList.toggle("off", !lines)
+    this.fade()
+  }
+
+  fade() {
+    const inside = this.view.find('[name="reach"]').checked && this.bar?.reach && new Set(this.bar.reach)
+    if (inside || this.faded) this.units.forEach((path, unit) => path.classList.toggle("beyond", Boolean(inside) && !inside.has(unit)))
+    this.faded = Boolean(inside)
   }
 
   move(dx, dy, factor = 1) {
@@ -51,16 +118,16 @@ class MapPane {
     this.view.remember({ zoom: this.zoom.map(Math.round).join("_") })
   }
 
-  mark(bar) {
-    const joined = units => (units ?? []).map(unit => this.map.paths[unit]).join("")
-    this.view.find(".core").setAttribute("d", joined(bar?.core))
-    this.view.find("#reach").setAttribute("d", joined(bar?.reach))
-    this.ends = bar?.ends ?? []
+  mark(bar, asked) {
+    this.bar = bar
+    this.view.find("#core").setAttribute("d", (bar?.core ?? []).map(unit => this.map.paths[unit]).join(""))
+    this.view.find(".asked").setAttribute("d", this.map.paths[asked] ?? "")
     this.markEnds()
+    this.fade()
   }
 
   markEnds() {
-    const marks = (this.ends ?? []).map((point, dies) => endMark(dies, `translate(${point}) scale(${this.pixel})`))
+    const marks = (this.bar?.ends ?? []).map((point, dies) => endMark(dies, `translate(${point}) scale(${this.pixel})`))
     this.view.find(".ends").replaceChildren(...marks)
   }
 
@@ -95,28 +162,43 @@ class MapPane {
     for (const [fill, label] of keys) add(13, swatch({ fill }), label)
     if (this.map.holders || this.view.scene.marked) {
       ;[x, y] = [0, y + 19]
-      add(13, swatch({ class: "core" }), "Core")
-      add(13, swatch({ class: "reach", style: "stroke-width:2", x: 1 }), "Reach, just before it ends")
+      add(13, swatch({ class: "core", style: "stroke-width:2.5", x: 1 }), "Selected core")
+      if (this.view.scene.lines?.length && this.view.find('[name="lines"]').checked) {
+        add(13, swatch({ fill: "#111", stroke: "#fff", y: 4, height: 4.5 }), "Dividing line")
+      }
+      if (this.view.find('[name="reach"]').checked) add(13, swatch({ fill: "#8a93a01f" }), "Beyond its reach")
       add(13, [endMark(false, "translate(7 8) scale(.85)")], "Appears (birth)")
       add(13, [endMark(true, "translate(7 7)")], "Ends (death)")
+    }
+    if (this.map.sketch) {
+      ;[x, y] = [0, keys.length ? y + 19 : y]
+      add(-4, [], this.map.sketch)
     }
     legend.setAttribute("height", y + 18)
   }
 
   describe(unit) {
     const { names, counts, percents, groups, people, notes } = this.map
+    if (!counts) return names[unit]
     const [total, ...each] = counts[unit].map(count => count.toLocaleString("en"))
     const lines = groups.map((group, at) => `${group}: ${each[at]} (${percents[unit][at]}%)`)
     return [names[unit], `${total} ${people}`, ...lines, notes[unit] ?? []].flat().join("\n")
   }
 
+  answer(unit) {
+    const { names, counts, percents, groups, group, people, notes } = this.map
+    const share = counts[unit][0] ? `, ${percents[unit][group]}% ${groups[group]}` : ""
+    return [`${names[unit]}: ${counts[unit][0].toLocaleString("en")} ${people}${share}.`, notes[unit] ?? []].flat().join(" ")
+  }
+
   listen() {
     const { frame, view } = this
     const unitAt = event => event.target.dataset?.unit
+    const barAt = event => event.target.closest("[data-bar]")?.dataset.bar
     let held = null
     let dragged = false
     frame.onpointerdown = event => {
-      held = event.target.closest("button, select") ? null : event
+      held = event.target.closest("button") ? null : event
       dragged = false
     }
     frame.onpointermove = event => {
@@ -126,7 +208,9 @@ class MapPane {
         ;[held, dragged] = [event, true]
         this.move(dx, dy)
       }
-      view.tip(event, unitAt(event) && !event.buttons ? this.describe(unitAt(event)) : "")
+      if (event.buttons) view.tip(event, "")
+      else if (barAt(event)) view.tip(event, view.barPane.describe(Number(barAt(event))))
+      else view.tip(event, unitAt(event) ? this.describe(unitAt(event)) : "")
     }
     frame.onpointerleave = event => view.tip(event, "")
     frame.onclick = event => {
@@ -135,7 +219,9 @@ class MapPane {
         this.look(null)
         view.remember({ zoom: null })
       } else if (factor) this.move(0, 0, Number(factor))
-      else if (!dragged && !event.target.closest("select")) view.pickUnit(unitAt(event))
+      else if (dragged) return
+      else if (barAt(event)) view.pick(Number(barAt(event)))
+      else view.pickUnit(unitAt(event))
     }
     frame.onwheel = event => {
       if (view.paints) return
@@ -150,6 +236,14 @@ class MapPane {
       if (event.target !== frame || !moves[event.key]) return
       event.preventDefault()
       this.move(...moves[event.key])
+    }
+    for (const box of view.root.querySelectorAll(".layers input")) {
+      box.onchange = () => {
+        const [lines, reach] = ["lines", "reach"].map(name => view.find(`[name="${name}"]`).checked)
+        this.showLayers({ lines, reach })
+        this.drawLegend()
+        view.remember({ lines: lines ? null : "off", reach: reach ? "on" : null })
+      }
     }
     view.find(".colouring").onchange = event => {
       this.colour(event.target.value)

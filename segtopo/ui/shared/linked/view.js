@@ -44,22 +44,23 @@ class View {
     this.root.classList.toggle("stacks", Boolean(map && bars))
     this.find(".map-pane").hidden = !map
     for (const part of [".zoom", ".scale"]) this.find(part).toggleAttribute("hidden", this.paints)
-    for (const part of [".bar-pane", ".sentence", ".threshold", ".at", ".small", ".folding", ".more", ".table"]) {
+    for (const part of [".bar-pane", ".sentence", ".threshold", ".at", ".small", ".folding", ".more", ".tables"]) {
       this.find(part).hidden = !bars || this.without.includes(part.slice(1))
     }
-    const around = this.without.includes("small") ? 90 : 250
+    const around = this.without.includes("small") ? 50 : 200
     this.root.style.setProperty("--around", `${around}px`)
     if (map) {
       const zoom = start.zoom?.split("_").map(Number)
       const linked = zoom?.length === 3 && zoom.every(Number.isFinite) && zoom[2] > 0 ? zoom : null
       this.mapPane.draw(map, before?.map?.id === map.id ? this.mapPane.zoom : linked)
       this.mapPane.colour(start.colour ?? this.mapPane.colouring?.name)
+      this.mapPane.showLayers({ lines: start.lines !== "off", reach: start.reach === "on" })
     }
     if (bars) {
       this.last = this.scene.thresholds.length - 1
       const slide = (selector, value) => Object.assign(this.find(selector), { max: this.last, value }).valueAsNumber
       this.step = slide(".at", start.at ?? this.last)
-      this.fold = slide(".fold", start.fold ?? this.scene.fold)
+      this.fold = slide(".fold", this.without.includes("folding") ? 0 : (start.fold ?? this.scene.fold))
       // These two are HTML that Python wrote, with every name in it escaped.
       this.find(".images").innerHTML = this.scene.images
       this.find(".image-key div").innerHTML = this.scene.imageKey
@@ -77,38 +78,50 @@ class View {
   }
 
   unfolded(number) {
-    return this.scene.bars[number].length >= this.fold
+    return this.fold <= this.scene.bars[number].lastUnfolded
+  }
+
+  // Dividing lines are numbered on from the bars.
+  feature(number) {
+    const { bars = [], lines = [] } = this.scene
+    return number === null ? undefined : (bars[number] ?? lines[number - bars.length])
   }
 
   drawBars() {
-    this.barPane.draw([...this.scene.bars.keys()].filter(number => this.unfolded(number) || number === this.selected))
+    this.barPane.draw(this.scene.order.filter(number => this.unfolded(number) || number === this.selected))
     this.find(".folding span").textContent = this.scene.folds[this.fold]
     this.barPane.mark(this.selected)
     this.sweep()
   }
 
-  select(number) {
-    const bar = this.scene.bars?.[number] ?? this.scene.marked
+  // `asked` is a unit that was clicked, which the sentence answers for first.
+  select(number, asked) {
+    const feature = this.feature(number) ?? this.scene.marked
     this.selected = number
-    if (this.scene.map) this.mapPane.mark(bar)
+    if (this.scene.map) this.mapPane.mark(feature, asked)
     if (!this.scene.bars) return
-    if (bar && !this.barPane.numbers.includes(number)) this.drawBars()
+    if (this.scene.bars[number] && !this.barPane.numbers.includes(number)) this.drawBars()
     this.barPane.mark(number)
+    const said = feature ? [html("b", {}, `${feature.title}. `), feature.sentence] : [this.scene.hint]
+    if (asked !== undefined) {
+      const where = feature ? "It is in the core of " : "It is in the core of no bar that is shown."
+      said.splice(0, feature ? 0 : 1, html("b", {}, `${this.mapPane.answer(asked)} `), where)
+    }
     const sentence = this.find(".sentence")
-    sentence.replaceChildren(...(bar ? [html("b", {}, `${bar.cells[0]}. `), bar.sentence] : [this.scene.hint]))
-    sentence.classList.toggle("chosen", Boolean(bar))
+    sentence.replaceChildren(...said)
+    sentence.classList.toggle("chosen", Boolean(feature))
   }
 
   // The visitor's own choice: paint it first, and tell Python afterwards.
-  pick(number) {
-    this.select(number)
+  pick(number, asked) {
+    this.select(number, asked)
     requestAnimationFrame(() => setTimeout(() => this.setStateValue("picked", { digest: this.digest, bar: number, time: Date.now() })))
   }
 
   pickUnit(unit) {
     if (this.paints) return unit && this.setTriggerValue("painted", Number(unit))
     const holders = this.scene.map.holders
-    if (holders) this.pick(holders[unit]?.find(number => this.unfolded(number)) ?? null)
+    if (holders) this.pick(holders[unit]?.find(number => this.unfolded(number)) ?? null, unit)
   }
 
   sweep() {
@@ -118,7 +131,6 @@ class View {
     this.find("output").textContent = resting ? "Watch the bars form, or drag the slider." : this.scene.thresholds[this.step]
     this.barPane.sweep(this.step / this.last, resting)
     if (this.scene.map) this.mapPane.sweep(this.step, resting)
-    this.find(".core").style.fillOpacity = resting ? "" : 0.25
   }
 
   play() {

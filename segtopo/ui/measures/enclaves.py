@@ -1,0 +1,81 @@
+"""The heaviest enclaves of every city, in one table."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from segtopo.atlas.contents import HEAVIEST
+from segtopo.atlas.enclaves import heaviest_enclaves, searched
+from segtopo.data import gazetteer
+from segtopo.data.place import nouns
+from segtopo.figures import words
+from segtopo.sources.catalogue import Source
+from segtopo.ui.shared import elements, pickers, shell, state
+
+
+def national(family: Sequence[Source]) -> None:
+    with st.sidebar:
+        source = pickers.year(family)
+        data = source.load()
+        group, settings, cities = (
+            pickers.group(data.groups),
+            pickers.method(data),
+            pickers.cities(data),
+        )
+    one, name = nouns(data.places)[0], words.group_name(group)
+    with shell.progress_bar("Finding the enclaves") as progress:
+        table = heaviest_enclaves(data, settings.method, [group], progress=progress)
+    st.markdown(
+        shell.plain(f"The heaviest {name} enclaves, up to {HEAVIEST} from each {one}. ")
+        + f" {words.enclave(settings.method)} Click a row to see it on the map, or a heading to sort."
+    )
+    wanted = state.text("search") or ""
+    st.text_input(
+        f"Search by name or {one}",
+        **state.bound("search", wanted, lambda text: {"search": text or None}),
+    )
+    table = searched(table, cities, wanted)
+    if table.empty:
+        st.info("No enclave here matches. Clear the search, or widen the choices in the sidebar.")
+        return
+    number, counted = st.column_config.NumberColumn, source.provenance.counted
+    columns = {
+        "city": st.column_config.TextColumn(one.capitalize()),
+        "name": st.column_config.TextColumn("Where", help=words.NAMES, width="large"),
+        "weight": number("Weight", help=words.HELP["weight"], format="%,d"),
+        "people": number(counted.capitalize(), format="%,d"),
+        "share": number(f"{name} share", format="%.0f%%"),
+        "dissimilarity_points": number("Points", help=words.HELP["points"], format="%.0f"),
+        "rank": number("Rank there"),
+        "within": st.column_config.TextColumn(
+            "Lies within", help="Its people are counted in that enclave too."
+        ),
+    }
+    event = st.dataframe(
+        table.assign(weight=table["weight"].round())[list(columns)].rename_axis("No."),
+        column_config=columns,
+        height=460,
+        key="enclave table",
+        on_select="rerun",
+        selection_mode="single-cell",
+        alt="Enclaves, heaviest first",
+    )
+    for row, _ in event["selection"]["cells"]:
+        chosen = table.iloc[row]
+        shell.go(
+            "City",
+            {
+                "city": chosen["city"],
+                "group": group,
+                "enclave": chosen["rank"],
+                "feature": None,
+                "line": None,
+            },
+        )
+    described = {"data": source.provenance.title, **settings.method._asdict()}
+    elements.download_table("Enclaves as CSV", f"{group} enclaves", lambda: table, **described)
+    st.caption(
+        f"{words.counted(len(table), 'enclave')}. {words.NAMES} "
+        "Enclaves can lie within others, so do not add up their people."
+    )
+    elements.credit(source, f"Settings: {settings.method}. {gazetteer.CREDIT}")

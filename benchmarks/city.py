@@ -61,10 +61,8 @@ def clicks(playwright):
         visitor.page.close()
     with serving() as address:
         visitor = Visit(launch(playwright), f"{address}/City")
-        bars = [
-            visitor.page.locator(f'.bar[data-bar="{bar}"]') for bar in (1, 2, 3, 4, 5, 6, 7, 8, 0)
-        ]
-        ours = median(click_to_paint(visitor, bar, ".marks .core") for bar in bars)
+        bars = visitor.page.locator(".bar").all()[8::-1]
+        ours = median(click_to_paint(visitor, bar, "#core") for bar in bars)
         report("A click on New York, pydeck", ours, theirs, "5×")
         sent = len(visitor.sent)
         visitor.page.locator(".play").click()

@@ -26,7 +26,7 @@ def click(browser, city):
     with serving("--data", FILES[city]) as address:
         visitor = Visit(browser, f"{address}/City?city={city}")
         bars = visitor.page.locator(".bar").all()[1:16] * 3
-        taken = median(click_to_paint(visitor, bar, ".marks .core") for bar in bars)
+        taken = median(click_to_paint(visitor, bar, "#core") for bar in bars)
         visitor.page.close()
     return taken
 

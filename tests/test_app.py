@@ -16,7 +16,7 @@ TABS = {
     "Clusters": ["profile", "k", "firmness"],
     "City": ["cities", "chance", "streets", "downloads"],
     "Compare": ["methods", "agreement", "similarity", "cities", "change"],
-    "Measures": ["ranking", "indices", "classes", "sequences"],
+    "Measures": ["ranking", "enclaves", "indices", "classes", "sequences"],
     "Data": ["sources", "fetch", "import"],
     "Learn": ["paint", "city", "traits", "clusters"],
 }

@@ -49,7 +49,10 @@ def test_an_enclave_names_the_smallest_that_holds_it():
         grid([[99, 60, 90, 90, 80, 85, 0]]).assign(name=list("ABCDEFG")).pipe(at_sea)
     )
     assert found["within_rank"].fillna(0).tolist() == [0, 1, 2]
-    assert found["name"].tolist()[1:] == ["C, D and F", "F"] and found["within"][2] == "C, D and F"
+    assert (
+        found["name"].tolist()[1:] == ["Around C, D and F", "F"]
+        and found["within"][2] == "Around C, D and F"
+    )
 
 
 def test_peaks_and_saddles_are_true_shares_where_whole_percents_tie():
@@ -122,6 +125,11 @@ def test_no_suburb_names_part_of_a_city(cities_2020):
     assert not {"Dearborn", "Hamtramck", "Highland Park", "Warren"} & set(
         localities(cities_2020["Detroit, MI"]).names
     )
+
+
+def test_a_suburb_whose_point_is_on_a_citys_tract_names_few(cities_2020):
+    named = localities(cities_2020["Indianapolis, IN"])
+    assert (named.of_unit == named.names.index("Lawrence")).sum() <= 4
 
 
 def test_tracts_named_for_a_town_lie_in_or_near_its_limits(real_data):
@@ -259,7 +267,10 @@ def test_the_commands_print_a_table_and_write_its_shapes(run, tmp_path, command,
         pd.read_csv(io.StringIO(printed)),
         (gpd.read_parquet if suffix == ".parquet" else gpd.read_file)(out),
     )
-    assert table["name"].tolist() == ("'" + shapes["name"]).tolist() and shapes.crs == 4326
+    assert (
+        table["name"].tolist() == shapes["name"].str.replace(r"^=", "'=", regex=True).tolist()
+        and shapes.crs == 4326
+    )
     assert shapes.intersects(shapely.union_all(only_city(frame).shapes)).all()
 
 

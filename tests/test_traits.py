@@ -181,10 +181,10 @@ def test_an_older_atlas_clusters_by_images_and_says_so(run):
 def test_an_older_atlas_is_compared_only_with_bars_of_the_same_units():
     older, dataset = segtopo.read_atlas(ATLAS), segtopo.read_dataset(DATASET)
     assert not segtopo.change(older, dataset)["distance"].any()
-    assert (
-        segtopo.place_among(dataset, older, k=2)["nearest"].str[:3]
-        == [name[:3] for name in older.names]
-    ).all()
+    nearest = segtopo.place_among(dataset, older, k=2)["nearest"].str.split("; ")
+    assert nearest.tolist() == [
+        list(segtopo.nearest_cities(older, name).index) for name in older.names
+    ]
     with pytest.raises(
         SegtopoError,
         match=r"“Five invented towns, 2020” was built with --near-empty 0 .* different methods",

@@ -155,6 +155,9 @@ def _towns(
     named = np.array([outlined.get(f"{a}, {b}", 0) for a, b in zip(name, state, strict=True)])
     whole, large = people >= _MOST_OF_A_PLACE * city.total.sum(), people >= _LARGE_TOWN
     room = np.select([whole, named >= _COVERED * people, large], [np.inf, 0, people], 2 * people)
+    if whole.any() and city.place.kind not in ("metro", "county"):
+        # In one city, another town's point is on a shared tract, and its people are not counted.
+        room[~whole] /= 8
     if city.unit_kind == "unit":
         unit_states, town_states = np.zeros(len(city), "U2"), np.zeros(len(name), "U2")
     else:

@@ -66,7 +66,7 @@ def test_the_similarity_map_lists_outliers_and_opens_a_city(visit, server):
 def test_two_cities_locate_their_worst_pair_on_both_maps(visit, server):
     visitor = visit(f"{server}/Compare?tab=cities")
     visitor.sees("Brooklyn (adults), NY, 2020")
-    cores = visitor.page.locator(".marks .core")
+    cores = visitor.page.locator("#core")
     expect(cores).to_have_count(2)
     before = cores.evaluate_all("all => all.map(each => each.getAttribute('d'))")
     visitor.click(visitor.widget("pair").get_by_text("2:"))
@@ -92,5 +92,5 @@ def test_the_change_ranking_leads_to_one_city_in_two_years(visit, server, full_s
         ]
         visitor.click_marker("changes", 0, table["city"][0])
         visitor.sees(f"adds up to {table['distance'][0]:.3g}")
-        expect(visitor.page.locator(".marks .core")).to_have_count(maps)
+        expect(visitor.page.locator("#core")).to_have_count(maps)
     visitor.sees("Colour says where in the city a bar is born")

@@ -101,7 +101,7 @@ def test_a_fetch_says_its_size_and_can_be_cancelled_and_resumed(visit, tmp_path)
         visitor.sees("Downloading about 0.1 MB")
         visitor.sees("Waiting 600 s")
         visitor.click(visitor.page.get_by_role("button", name="Cancel").filter(visible=True))
-        visitor.sees("No map yet")
+        visitor.sees("This map is a sketch.")
         # The cancelled run ends at its next report, which can come after the page is redrawn.
         until(lambda: not any(tmp_path.rglob("*.part")))
         assert not any(tmp_path.rglob("*.parquet"))

@@ -109,8 +109,10 @@ def test_the_national_table_is_searched_and_leads_to_the_bar(visit, server):
     with visitor.rerun():
         visitor.widget("search").locator("input").fill("austin lawndale")
         visitor.page.keyboard.press("Enter")
-    (row,) = pd.read_csv(visitor.download("Enclaves as CSV").path()).itertuples()
+    # In a page of its own: after any download, Streamlit's grid ignores its first click.
+    (row,) = pd.read_csv(visit(visitor.page.url).download("Enclaves as CSV").path()).itertuples()
     assert (row.city, row.rank, row.people) == ("Chicago, IL", 2, 176_167)
+    expect(visitor.page.get_by_test_id("glide-cell-2-0")).to_have_text(row.name)
     with visitor.rerun():
         visitor.page.get_by_test_id("stDataFrame").click(position={"x": 300, "y": 52})
     expect(visitor.page.locator(".sentence")).to_contain_text(

@@ -67,10 +67,10 @@ def test_choices_follow_the_visitor_from_page_to_page(visit, server):
 
 def test_a_feature_can_be_chosen_by_keyboard(visit, server):
     visitor = visit(f"{server}/City?city=Bronx (adults), NY")
-    visitor.page.locator(".table").focus()
+    visitor.page.locator(".of-bars").focus()
     for key in ("Tab", "Tab", "Enter"):
         visitor.page.keyboard.press(key)
-    expect(visitor.page.locator(".sentence")).to_contain_text("Enclave 2.")
+    expect(visitor.page.locator(".sentence")).to_contain_text("Enclave 2: ")
 
 
 def test_the_street_map_reaches_out_only_when_asked(visit, server):
@@ -96,7 +96,7 @@ def test_the_report_opens_offline(visit, server, run, tmp_path):
     visitor.page.on("request", lambda request: requests.append(request.url))
     visitor.page.goto((tmp_path / "report.html").as_uri())
     expect(visitor.page.locator("svg.map circle")).to_have_count(112)
-    expect(visitor.page.locator("img")).to_have_count(3 * 4 * 2)
+    expect(visitor.page.locator("img")).to_have_count(3 * (4 * 2 + 1))
     for part in ("Variance explained", "comparable", "2020 Census"):
         visitor.sees(part)
     assert all(address.startswith(("file:", "data:")) for address in requests)

@@ -54,7 +54,7 @@ def national(family: Sequence[Source]) -> None:
     event = st.dataframe(
         table.assign(weight=table["weight"].round())[list(columns)].rename_axis("No."),
         column_config=columns,
-        height=460,
+        height=min(460, 38 + 35 * len(table)),
         key="enclave table",
         on_select="rerun",
         selection_mode="single-cell",

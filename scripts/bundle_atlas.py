@@ -37,6 +37,11 @@ def dataset(folder: Path, places: str, year: int) -> segtopo.Dataset:
 
 if __name__ == "__main__":
     for places in EXTENTS:
-        for year in YEARS:
+        earlier = []
+        for year in sorted(YEARS):
             tracts = dataset(Path(sys.argv[1]), places, year)
-            segtopo.build_atlas(tracts, chance=True, jobs=-1).save(starter_path(year, places))
+            atlas = segtopo.build_atlas(tracts, chance=True, jobs=-1)
+            if earlier:
+                atlas = segtopo.with_earlier(atlas, tracts, earlier)
+            atlas.save(starter_path(year, places))
+            earlier.append(tracts)

@@ -51,6 +51,9 @@ class Contents(Shared):
     traits: Floats | None
     # The heaviest enclaves: `city`, `method` and `group` as positions, then SUMMARY. None in format 1.
     enclaves: pd.DataFrame | None
+    # Comparisons with earlier years, by `city` name, if it was built with their tracts.
+    changes: pd.DataFrame | None = None
+    histories: pd.DataFrame | None = None
 
     @cached_property
     def names(self) -> tuple[str, ...]:

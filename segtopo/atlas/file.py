@@ -22,6 +22,7 @@ from segtopo.topology.traits import TRAITS
 FORMAT_VERSION = 2
 
 _CITY_COLUMNS = ["lon", "lat", "units", "total"]
+_OVER_TIME = ("changes", "histories")
 _BAR_COLUMNS = ["dim", "birth", "death", "essential"]
 
 
@@ -60,6 +61,14 @@ def write_contents(atlas: Contents, path: str | Path) -> None:
         for name in SUMMARY:
             keys = keys.append_column(name, pa.array(enclaves[name]))
         table = table.append_column("enclaves", _nested(keys, enclaves["city"].to_numpy(), cities))
+    for name in _OVER_TIME:
+        if (results := getattr(atlas, name)) is not None:
+            city = atlas.cities.index.get_indexer(results["city"])
+            order = np.argsort(city, kind="stable")
+            rows = pa.Table.from_pandas(
+                results.drop(columns="city").iloc[order], preserve_index=False
+            )
+            table = table.append_column(name, _nested(rows, city[order], cities))
     attrs = {
         ATLAS_VERSION_KEY: FORMAT_VERSION,
         **atlas.provenance.as_attrs(),
@@ -104,6 +113,7 @@ def read_contents(path: str | Path) -> Contents:
             .reshape(len(cities), -1),
             _traits(table, len(groups)),
             _enclaves(table, methods, groups),
+            *(_by_city(table, name, cities.index) for name in _OVER_TIME),
         )
 
 
@@ -126,6 +136,15 @@ def _enclaves(
     method, group = _positions(rows, methods, groups)
     summaries = rows.select(list(SUMMARY)).to_pandas().astype({"within_rank": "Int64"})
     return summaries.assign(city=city, method=method, group=group)
+
+
+def _by_city(table: pa.Table, name: str, cities: pd.Index) -> pd.DataFrame | None:
+    if name not in table.column_names:
+        return None
+    rows, city = _flat(table[name])
+    results = rows.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
+    results.insert(0, "city", cities[city])
+    return results
 
 
 def _positions(rows: pa.Table, methods: tuple[Method, ...], groups: list[str]) -> tuple[Ints, Ints]:

@@ -4,6 +4,8 @@ from typing import Any
 
 from segtopo.atlas.build import build_atlas
 from segtopo.commands.shared import dataset_of, progress_bar, protect, settings_of, tell
+from segtopo.compare.histories import with_earlier
+from segtopo.data.dataset import read_dataset
 from segtopo.topology.methods import PRESETS
 from segtopo.topology.settings import every_method
 
@@ -12,8 +14,9 @@ _WORTH_SHARING = 5_000
 
 
 def run(arguments: Namespace) -> None:
-    protect(arguments.out, [arguments.data])
+    protect(arguments.out, [arguments.data, *arguments.earlier])
     given, dataset = settings_of(arguments), dataset_of(arguments)
+    earlier = [read_dataset(file) for file in arguments.earlier]
     set_aside: dict[str, Any] = {
         "near_empty": given.near_empty,
         "group_quarters": given.group_quarters,
@@ -41,6 +44,8 @@ def run(arguments: Namespace) -> None:
             scheduler=arguments.scheduler,
             on_failure=lambda city, cause: tell([f"Left out {city}: {cause}"]),
         )
+        if earlier:
+            atlas = with_earlier(atlas, dataset, earlier, progress)
     atlas.save(arguments.out)
     tell(
         [

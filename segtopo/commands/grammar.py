@@ -227,7 +227,7 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
     ),
     "agreement": ("compare the paper's six clusterings and two baselines", [*_ANY_DATA, _K]),
     "change": (
-        "rank cities by how much their shape changed",
+        "rank cities by how much their shape changed, on common zones",
         [
             _option(
                 "files",
@@ -236,9 +236,33 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
                 metavar="BEFORE AFTER",
             ),
             _PLACES,
+            _option("--years", "two of the starter atlas", type=int, choices=years.YEARS, nargs=2),
+            _CITY,
             *_METHOD,
             _GROUPS,
             _P,
+        ],
+    ),
+    "history": (
+        "follow each area over a fixed share through the years, on common zones",
+        [
+            _option(
+                "files",
+                "two or more datasets (default: the starter atlas's years)",
+                nargs="*",
+                metavar="DATA",
+            ),
+            _PLACES,
+            _CITY,
+            *_METHOD,
+            _GROUPS,
+            _option(
+                "--level",
+                "default: 50, or half the group's highest share if that is under 50",
+                type=float,
+                metavar="PERCENT",
+            ),
+            _SHAPES_OUT,
         ],
     ),
     "place": (
@@ -303,6 +327,13 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
             _option("--out", "the file to write", required=True, metavar="ATLAS"),
             *_METHOD,
             _flag("--chance", "add shuffle ratios and the indices' intervals (much slower)"),
+            _option(
+                "--earlier",
+                "also keep the changes and histories since this dataset's year; may be repeated",
+                action="append",
+                default=[],
+                metavar="DATA",
+            ),
             _option("--jobs", "the number of cores (default: all)", type=_whole),
             _option("--scheduler", "run on the Dask cluster at this address", metavar="ADDRESS"),
         ],

@@ -57,6 +57,18 @@ def national_of(arguments: Namespace, year: int | None) -> "Dataset | Atlas":
     return catalogue.national(year or DEFAULT_YEAR, arguments.places or catalogue.CITIES).load()
 
 
+def series_of(arguments: Namespace, years: Iterable[int]) -> list["Dataset | Atlas"]:
+    """The named files, or else these years of the starter atlas."""
+    if not arguments.files:
+        national = [
+            catalogue.national(year, arguments.places or catalogue.CITIES) for year in years
+        ]
+        return [source.load() for source in catalogue.over_time(national)]
+    if arguments.places:
+        raise SegtopoError("--places chooses a starter atlas, so it cannot go with files")
+    return [read_data(file) for file in arguments.files]
+
+
 def tell(notes: Iterable[str]) -> None:
     for note in notes:
         print(note, file=sys.stderr)
@@ -108,7 +120,9 @@ def print_places(
     from segtopo.data.gazetteer import CREDIT
 
     if out:
-        write_shapes(table, out, layer)
+        import geopandas as gpd
+
+        write_shapes(gpd.GeoDataFrame(table, geometry="geometry", crs=4326), out, layer)
         tell([f"Wrote {out}"])
     print_table(pd.DataFrame(table).drop(columns="geometry", errors="ignore").round(3), *sources)
     tell([CREDIT])

@@ -1,46 +1,41 @@
-"""How far one diagram is from another: two cities, or one city in two years."""
+"""What changed in many places between two years, on common zones."""
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
-from segtopo.atlas.build import atlas_for
-from segtopo.atlas.model import Atlas, check_one_method, settled
-from segtopo.base.errors import SegtopoError
+from segtopo.atlas import over_time
+from segtopo.atlas.model import Atlas, settled
+from segtopo.base.errors import NeedsUnitsError
 from segtopo.base.progress import Progress
-from segtopo.compare.matching import DIAGONAL, cost_between
-from segtopo.compare.similarity import group_figures
-from segtopo.compare.wasserstein import as_points, combined, matched_pairs
+from segtopo.data.series import checked_series, groups_in_common, names_in_common
+from segtopo.topology.methods import Method
 from segtopo.topology.settings import DEFAULTS, Settings
+from segtopo.topology.traits import TRAITS
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
-
-def match_bars(first: pd.DataFrame, second: pd.DataFrame, p: float = 1) -> pd.DataFrame:
-    """The optimal matching of two tables of bars, dimension by dimension, dearest pair first.
-
-    `first` and `second` are row numbers, or -1 for the diagonal. `attrs["distance"]` is the distance.
-    """
-    parts = []
-    for dim in (0, 1):
-        rows = [np.flatnonzero(bars["dim"] == dim) for bars in (first, second)]
-        points = [
-            bars[["birth", "death"]].to_numpy()[own]
-            for bars, own in zip((first, second), rows, strict=True)
-        ]
-        pairs = matched_pairs(points[0], points[1], p)
-        for side, own, ends in zip(("first", "second"), rows, points, strict=True):
-            pairs[[f"{side}_birth", f"{side}_death"]] = np.vstack([ends, (np.nan, np.nan)])[
-                pairs[side]
-            ]
-            pairs[side] = np.append(own, DIAGONAL)[pairs[side]]
-        parts.append(pairs.assign(dim=dim))
-    table = pd.concat(parts).sort_values("cost", ascending=False, kind="stable", ignore_index=True)
-    table["share"] = table["cost"] / (table["cost"].sum() or 1)
-    table.attrs["distance"] = float(combined(np.append(table["cost"], 0), p))
-    return table
+_LEADING = (
+    "distance",
+    "total_persistence_change",
+    "dissimilarity_change",
+    "units_before",
+    "units_after",
+)
+_COUNTS = ("zones", "left_out_before", "left_out_after", "people_before", "people_after")
+_FIGURES = ("dissimilarity", *TRAITS)
+_NOISE = tuple(f"{name}_noise" for name in ("distance", "total_persistence", *_FIGURES))
+COLUMNS = [
+    "city",
+    "group",
+    *_LEADING,
+    *_COUNTS,
+    *(f"{name}_change" for name in TRAITS),
+    *(f"{name}_before" for name in _FIGURES),
+    *_NOISE,
+]
 
 
 def change(
@@ -48,31 +43,53 @@ def change(
     after: "Dataset | Atlas",
     settings: Settings = DEFAULTS,
     progress: Progress | None = None,
+    cities: Iterable[str] | None = None,
 ) -> pd.DataFrame:
-    """For each group, the cities of both years from the most changed to the least."""
-    check_one_method(settings, before, after)
-    settings = settled(settings, before, after)
-    old, new = (atlas_for(data, settings, progress=progress) for data in (before, after))
-    names = sorted(set(old.names) & set(new.names))
-    if not names:
-        raise SegtopoError("the two sources have no city in common")
-    method, p, tables = settings.method, float(settings.exponent), []
-    for group in Settings(groups=settings.groups_among(old.groups)).groups_among(new.groups):
-        costs = np.empty((len(method.dims), len(names)))
-        for dim in method.dims:
-            earlier, later = (atlas.diagrams(method, group, dim) for atlas in (old, new))
-            for city, (then, now) in enumerate(
-                zip(old.positions(names), new.positions(names), strict=True)
-            ):
-                costs[dim, city] = cost_between(as_points(earlier[then]), as_points(later[now]), p)
-        first, last = (group_figures(atlas, method, group).loc[names] for atlas in (old, new))
-        columns = {
-            "group": group,
-            "distance": combined(costs, p),
-            "total_persistence_change": last["total_persistence"] - first["total_persistence"],
-            "dissimilarity_change": last["dissimilarity"] - first["dissimilarity"],
-            "units_before": first["units"],
-            "units_after": last["units"],
-        }
-        tables.append(pd.DataFrame(columns).sort_values("distance", ascending=False, kind="stable"))
-    return pd.concat(tables).reset_index()
+    """For each group, the cities of both years, from the greatest Wasserstein `distance` to the least.
+
+    Both years are measured on their common `zones`, so that redrawn tracts change nothing. The
+    people of other zones are `left_out`. A column that ends in `_noise` is true where small counts
+    alone could give that change. Two atlases serve only if the later was built with the earlier's
+    tracts, as the starter atlas was.
+    """
+    checked_series([before, after])
+    groups, p = settings.groups_among(groups_in_common([before, after])), float(settings.exponent)
+    if isinstance(before, Atlas) or isinstance(after, Atlas):
+        method = settled(settings, before, after).method
+        table = over_time.kept([before, after], "changes", method)
+        table = table[(table["p"] == p) & table["group"].isin(groups)]
+        if table.empty:
+            raise NeedsUnitsError(f"a change with p = {p:g} needs the tracts of both years")
+        if cities is not None:
+            table = table[
+                table["city"].isin(
+                    [names[-1] for names in names_in_common([before, after], cities)]
+                )
+            ]
+    else:
+        chosen = None if cities is None else tuple(cities)
+        table = after.derived.get(
+            ("change", before, settings.method, groups, p, chosen),
+            lambda: changes_of(before, after, settings.method, groups, [p], chosen, progress),
+        )
+    table = table.sort_values("distance", ascending=False, kind="stable")
+    return table.sort_values("group", key=lambda names: names.map(groups.index), kind="stable")[
+        COLUMNS
+    ].reset_index(drop=True)
+
+
+def changes_of(
+    before: "Dataset",
+    after: "Dataset",
+    method: Method,
+    groups: Sequence[str],
+    exponents: Sequence[float],
+    cities: Iterable[str] | None = None,
+    progress: Progress | None = None,
+) -> pd.DataFrame:
+    from segtopo.compare.zone_change import ZoneChange
+    from segtopo.places.zones import zones_of
+
+    places = map(ZoneChange, zones_of([before, after], method, cities, progress))
+    rows = [row for place in places for group in groups for row in place.rows(group, exponents)]
+    return pd.DataFrame(rows, columns=[*COLUMNS, "p"]).astype(dict.fromkeys(_NOISE, "boolean"))

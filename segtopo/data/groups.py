@@ -16,3 +16,7 @@ def partner_of(group: str, available: Sequence[str]) -> str:
     """Whom a group's dissimilarity is taken from: the first other default group, or everyone else."""
     usual = default_groups(available)
     return next((each for each in (*usual, *available) if each != group), "")
+
+
+def group_name(group: str) -> str:
+    return group.capitalize() if group in (*CENSUS_GROUPS, "other") else group

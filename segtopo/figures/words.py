@@ -7,7 +7,10 @@ import pandas as pd
 
 from segtopo.base.errors import some
 from segtopo.base.text import capitalised as capitalised
-from segtopo.data.groups import CENSUS_GROUPS, GROUP_SHORTCUTS
+from segtopo.base.text import counted as counted
+from segtopo.base.text import listed as listed
+from segtopo.data.groups import GROUP_SHORTCUTS
+from segtopo.data.groups import group_name as group_name
 from segtopo.indices.registry import INDICES
 from segtopo.topology.methods import DEFAULT_MAJORITY, Method
 from segtopo.topology.settings import BASELINES, Settings
@@ -144,18 +147,6 @@ INDEX_MEANINGS = " ".join(
     f"{name.capitalize()} is {INDICES[name].meaning[0].lower()}{INDICES[name].meaning[1:]}"
     for name in ("dissimilarity", "isolation")
 )
-
-
-def group_name(group: str) -> str:
-    return group.capitalize() if group in (*CENSUS_GROUPS, "other") else group
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def sentence(text: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from segtopo.base import text
 from segtopo.base.arrays import Floats, Ints, Runs
 from segtopo.base.compiled import compiled
 from segtopo.data import gazetteer
@@ -85,12 +86,10 @@ class Localities:
 
 
 def _listed(names: list[str]) -> str:
-    if len(names) < 2:
-        return "".join(names)
     parts = [part for name in names if (part := _PART_OF_TOWN.fullmatch(name))]
     if len(parts) == len(names) and len({part[2] for part in parts}) == 1:
         names = [*(part[1] for part in parts[:-1]), names[-1]]
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return text.listed(names)
 
 
 _found: WeakKeyDictionary[City, Localities] = WeakKeyDictionary()

@@ -183,6 +183,25 @@ def earlier(source: Source, everything: Sequence[Source]) -> Source | None:
     return max(before, key=lambda each: each.year or 0, default=None)
 
 
+def over_time(years: Sequence[Source]) -> list[Source]:
+    """What to compare these years of one family from: their tracts, or else the starter atlas's results."""
+    if all(each.has_units for each in years) or years[0].family not in STARTER_PLACES:
+        return list(years)
+    return [starter(each.year or 0, each.family) for each in years]
+
+
+def years_with_units(city: str, home: Source, everything: Sequence[Source]) -> dict[int, Source]:
+    """By year, a source of the city's units that counts what `home` does. Its own family comes first."""
+    holding = [
+        each
+        for each in sorted(everything, key=lambda each: each.family != home.family)
+        if each.has_units
+        and city in each.names
+        and each.provenance.counted == home.provenance.counted
+    ]
+    return {each.year: each for each in reversed(holding) if each.year}
+
+
 def census_before(provenance: Provenance) -> "Dataset | Atlas | None":
     """For data that is one of the sources on this machine, the same cities at the census before."""
     everything = sources()

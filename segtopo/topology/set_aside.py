@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segtopo.base.arrays import Ints
+from segtopo.base.arrays import Floats, Ints
 from segtopo.data.city import City
 from segtopo.topology.methods import NEARLY_EMPTY, PRESETS, Method
 
@@ -18,8 +18,11 @@ def fewest_people(city: City, method: Method) -> int:
 
 def reasons(city: City, method: Method) -> Ints:
     """For each unit: KEPT, or why it is set aside."""
+    return reasons_for(city.total, city.group_quarters, fewest_people(city, method), method)
+
+
+def reasons_for(total: Ints, group_quarters: Floats, fewest: int, method: Method) -> Ints:
     if PRESETS[method.preset].keeps_every_unit:
-        return np.full(len(city), KEPT)
-    few = city.total <= fewest_people(city, method)
-    in_quarters = 100 * city.group_quarters > method.group_quarters * city.total
-    return np.select([few, in_quarters], [FEW_PEOPLE, GROUP_QUARTERS], KEPT)
+        return np.full(len(total), KEPT)
+    in_quarters = 100 * group_quarters > method.group_quarters * total
+    return np.select([total <= fewest, in_quarters], [FEW_PEOPLE, GROUP_QUARTERS], KEPT)

@@ -14,6 +14,7 @@ from segtopo.base.cache import disk_cached
 from segtopo.topology.methods import METHOD_VERSION
 
 if TYPE_CHECKING:
+    from segtopo.data.city import City
     from segtopo.topology.prepared import PreparedCity
 
 TRAITS = ("strength", "pieces", "centring")
@@ -31,16 +32,19 @@ def city_traits(prepared: "PreparedCity") -> Floats:
         if not len(prepared.kept):
             return np.full((len(city.groups), len(TRAITS)), np.nan).tobytes()
         neighbours = cast(Any, prepared.space).adjacency.pairs()
-        distances = pd.Series(prepared.units.distances_from_centre())
-        nearness = 1 - distances.rank(pct=True).to_numpy()
-        rows = [_traits(*prepared.counts(group), neighbours, nearness) for group in city.groups]
+        nearness = nearness_to_centre(prepared.units)
+        rows = [traits_of(*prepared.counts(group), neighbours, nearness) for group in city.groups]
         return np.array(rows).tobytes()
 
     key = ("traits", _VERSION, METHOD_VERSION, city.fingerprint, *prepared.method)
     return np.frombuffer(disk_cached(key, compute)).reshape(-1, len(TRAITS))
 
 
-def _traits(
+def nearness_to_centre(city: "City") -> Floats:
+    return 1 - pd.Series(city.distances_from_centre()).rank(pct=True).to_numpy()
+
+
+def traits_of(
     count: Ints, total: Ints, neighbours: Ints, nearness: Floats
 ) -> tuple[float, float, float]:
     rest = total - count

@@ -6,7 +6,7 @@ import streamlit as st
 
 from segtopo.atlas.model import Atlas, check_one_method
 from segtopo.base.errors import SegtopoError
-from segtopo.compare.change import match_bars
+from segtopo.compare.pairs import match_bars
 from segtopo.figures.bar_table import atlas_bars
 from segtopo.figures.pair import Side, matching_chart
 from segtopo.figures.study import Study

@@ -180,25 +180,13 @@ def test_comparing_clusterings():
     assert together.loc[sets[0], sets[0]].eq(1).all(axis=None)
 
 
-def test_change_agrees_with_the_matching_of_one_city(run):
-    old, new, settings = (
-        segtopo.starter_atlas(2010),
-        segtopo.starter_atlas(2020),
-        Settings(groups=["black"]),
-    )
-    table = segtopo.change(old, new, settings)
+def test_the_national_tables_have_a_row_for_each_city(run):
+    table = segtopo.change(*map(segtopo.starter_atlas, (2010, 2020)), Settings(groups=["black"]))
     chicago = table.set_index("city").loc["Chicago, IL"]
-    pairs = segtopo.match_bars(
-        *(atlas.bars("Chicago", settings.method, "black") for atlas in (old, new))
-    )
-    assert chicago["distance"] == pytest.approx(pairs.attrs["distance"])
     assert (chicago["units_before"], chicago["units_after"]) == (796, 792)
     assert table["distance"].is_monotonic_decreasing
-    assert [run(*words)[1].count("\n") for words in (["change"], ["distances"], ["agreement"])] == [
-        449,
-        113,
-        9,
-    ]
+    commands = (["change"], ["change", "--years", 2020, 2000], ["distances"], ["agreement"])
+    assert [run(*words)[1].count("\n") for words in commands] == [449, 449, 113, 9]
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,15 @@ _LEADING = (
     "units_before",
     "units_after",
 )
-_COUNTS = ("zones", "left_out_before", "left_out_after", "people_before", "people_after")
+_COUNTS = (
+    "zones",
+    "left_out_before",
+    "left_out_after",
+    "people_before",
+    "people_after",
+    "members_before",
+    "members_after",
+)
 _FIGURES = ("dissimilarity", *TRAITS)
 _NOISE = tuple(f"{name}_noise" for name in ("distance", "total_persistence", *_FIGURES))
 COLUMNS = [

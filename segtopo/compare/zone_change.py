@@ -47,6 +47,7 @@ class ZoneChange:
             ("units", zones.units.sum(axis=1)),
             ("people", zones.total.sum(axis=1)),
             ("left_out", zones.left_out),
+            ("members", zones.count(group).sum(axis=1)),
         ):
             shared[f"{name}_before"], shared[f"{name}_after"] = pair.tolist()
         return [shared | each for each in figures]

@@ -196,7 +196,8 @@ def makeup_rows(found: Makeup) -> list[dict[str, str]]:
         row(
             f"On the data of {before}",
             found.earlier,
-            "A low figure means that cities changed, or that the lines between clusters are easily moved.",
+            "Each year is on its own tracts. A low figure means that cities changed, that tracts were redrawn, "
+            "or that the lines between clusters are easily moved.",
         ),
         row(
             f"On a random {KEPT_SHARE:.0%}, {refits.refits} times",

@@ -155,21 +155,3 @@ def city_scatter(
         yaxis=axis(text(titles[1]), **bare, **({"scaleanchor": "x"} if to_scale else {})),
         showlegend=clusters is not None,
     )
-
-
-def change_bars(distances: pd.Series, title: str) -> go.Figure:
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": distances.to_numpy(),
-        "y": [text(city) for city in distances.index],
-        "customdata": [[city] for city in distances.index],
-        "marker": {"color": palette.CLUSTERS[0]},
-        "hovertemplate": "%{y}: %{x:,.3~r}<extra></extra>",
-    }
-    return chart(
-        [bars],
-        70 + 24 * len(distances),
-        xaxis=axis(title),
-        yaxis=axis(autorange="reversed", type="category"),
-    )

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from segtopo.data.outlines import flattened
 from segtopo.figures import palette
 from segtopo.figures.charts import DIMENSION_SYMBOLS, diagram_chart, markers, text
 from segtopo.figures.city_scene import marks
@@ -14,8 +13,6 @@ from segtopo.figures.scene import Scene, map_part
 from segtopo.figures.set_aside import greyed
 from segtopo.figures.study import Study
 from segtopo.topology.methods import Method
-
-_PLACES = ("Centre", "East", "North", "West", "South")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,28 +51,7 @@ class Side:
         )
 
 
-def birthplaces(first: Study, second: Study) -> list[np.ndarray]:
-    """For each side's bars, a place in _PLACES: the nearest fifth are central, the rest go by compass."""
-    offsets = [
-        flattened(
-            np.array([each.birth_point for each in study.diagram]).reshape(-1, 2),
-            second.city.centre,
-        )
-        @ (1, 1j)
-        for study in (first, second)
-    ]
-    near = np.quantile(np.abs(np.concatenate([*offsets, [0]])), 0.2)
-    return [
-        np.where(
-            np.abs(each) <= near, 0, 1 + np.round(np.angle(each) / (np.pi / 2)).astype(int) % 4
-        )
-        for each in offsets
-    ]
-
-
-def matching_chart(
-    first: Side, second: Side, pairs: pd.DataFrame, chosen: int | None, by_place: bool
-) -> go.Figure:
+def matching_chart(first: Side, second: Side, pairs: pd.DataFrame, chosen: int | None) -> go.Figure:
     """The first side's dots are hollow. Lines join partners, or drop to the diagonal."""
     ends = (
         pairs[["first_birth", "first_death", "second_birth", "second_death"]]
@@ -99,15 +75,10 @@ def matching_chart(
     traces = [lines(ends, "rgba(138,147,160,0.6)", 1)]
     if chosen is not None:
         traces.append(lines(ends[[chosen]], palette.SELECTED, 4))
-    places = (
-        birthplaces(first.study, second.study)
-        if by_place and first.study and second.study
-        else None
-    )
     for number, side in enumerate((first, second)):
-        own = palette.NEUTRAL if places else palette.FEATURES[number]
+        own = palette.FEATURES[number]
         marker = {
-            "color": [palette.CLUSTERS[place] for place in places[number]] if places else own,
+            "color": own,
             "symbol": [
                 DIMENSION_SYMBOLS[dim] + "-open" * (number == 0) for dim in side.bars["dim"]
             ],
@@ -131,9 +102,5 @@ def matching_chart(
                 {"color": own, "symbol": "circle" + "-open" * (number == 0), "size": 9},
                 name=text(side.label),
             )
-        )
-    for place, name in enumerate(_PLACES if places else ()):
-        traces.append(
-            markers([None], [None], {"color": palette.CLUSTERS[place], "size": 9}, name=name)
         )
     return diagram_chart(traces, first.method, height=440)

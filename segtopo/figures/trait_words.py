@@ -8,7 +8,7 @@ STRONG, MODERATE = 40, 25
 SEVERAL, TWO = 1.8, 1.4
 CENTRED = 0.2
 # Under this share, or this many people, chance alone gives a group a marked strength.
-_SMALL_SHARE, _FEW_PER_UNIT = 0.02, 50
+SMALL_SHARE, _FEW_PER_UNIT = 0.02, 50
 
 
 def shape_name(traits: pd.Series, one_group: bool) -> str:
@@ -68,6 +68,6 @@ def explained(traits: pd.Series, who: str, one_group: bool) -> str:
 
 def small_group(members: int, people: int, units: int) -> str:
     """A doubt about the traits of a group that is small in this city, or nothing."""
-    if members >= _SMALL_SHARE * people and members >= _FEW_PER_UNIT * units:
+    if members >= SMALL_SHARE * people and members >= _FEW_PER_UNIT * units:
         return ""
     return f"The group is small here ({members:,} of {people:,}), so a few blocks, or chance, can move these figures."

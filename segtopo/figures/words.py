@@ -73,6 +73,8 @@ HELP = {
     "times, and a bar is drawn hollow if that could make it or erase it.",
     "step": "A dividing line is a chain of tract borders, across each of which the group's share falls by "
     "at least this many points.",
+    "level": "An area is a connected set of zones where the group's share is at least this. It is 50% at "
+    "first, or half the group's highest share where no zone reaches 50%.",
     "weight": "The length of an enclave's bar, as a fraction, times the group's residents in its core.",
     "points": "How much of the place's dissimilarity between the group and everyone else lies in the "
     "enclave. Tracts where the group is over-represented hold all of it.",
@@ -131,6 +133,12 @@ PROFILE = (
 NAMES = (
     "A name lists the neighbourhoods or towns, in or near an area, that hold most of the group there. It "
     "starts with “Around” if the area covers much more. It is a rough location, not what residents call it."
+)
+ZONE = "A zone is one tract, or several where tracts were redrawn."
+OVER_TIME = (
+    "Tracts are redrawn at each census, so years are compared on common zones: the smallest areas made of "
+    "whole tracts in every year. The counts say who lived there, not who moved or why. The census also "
+    "changed how it asks about race: in 2020 more people are counted in two or more races, and so in none alone."
 )
 NO_TRAITS = (
     "This atlas was built before there were traits, so by default its cities are compared by images. "

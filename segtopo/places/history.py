@@ -79,6 +79,10 @@ class History:
         return self.sums(self.over)
 
     @cached_property
+    def people(self) -> Ints:
+        return self.sums(self.zones.total)
+
+    @cached_property
     def part_counts(self) -> Ints:
         first_of_part = np.zeros(self.part.size, dtype=bool)
         first_of_part[np.unique(self.part, return_index=True)[1]] = True
@@ -93,13 +97,12 @@ class History:
         by_first_year = np.array([self.sums(amounts, area) for area in self.area])
         return np.asarray(by_first_year[self.first_years, :, np.arange(self.size)].T)
 
-    @cached_property
-    def firm(self) -> Bools:
-        """By [step from a year to the next, zone]: whether the share moved by more than chance gives."""
-        total = np.maximum(self.zones.total, 1)
-        pooled = (self.count[:-1] + self.count[1:]) / (total[:-1] + total[1:])
-        error = np.sqrt(pooled * (1 - pooled) * (1 / total[:-1] + 1 / total[1:]))
-        return np.asarray(np.abs(np.diff(self.count / total, axis=0)) > _FIRM * error)
+    def moved_firmly(self, early: int, late: int) -> Bools:
+        """Whether each zone's share moved between two of the years by more than chance gives."""
+        count, total = self.count[[early, late]], np.maximum(self.zones.total[[early, late]], 1)
+        pooled = count.sum(axis=0) / total.sum(axis=0)
+        error = np.sqrt(pooled * (1 - pooled) * (1 / total).sum(axis=0))
+        return np.asarray(np.abs(np.diff(count / total, axis=0)[0]) > _FIRM * error)
 
     @cached_property
     def events(self) -> tuple[np.ndarray, Bools]:
@@ -112,7 +115,12 @@ class History:
         for step, (before, after) in enumerate(zip(self.area[:-1], self.area[1:], strict=True)):
             events[step + 1] = found = self._events(before, after)
             firmly = self._events(
-                before, np.where(self.firm[step] | (np.minimum(before, after) >= 0), after, before)
+                before,
+                np.where(
+                    self.moved_firmly(step, step + 1) | (np.minimum(before, after) >= 0),
+                    after,
+                    before,
+                ),
             )
             noise[step + 1] = (found != firmly) & (found != "held")
         return events, noise
@@ -172,7 +180,7 @@ class History:
         first = int(self.over.any(axis=1).argmax())
         figures = {
             "zones": self.zone_counts,
-            "people": self.sums(total),
+            "people": self.people,
             "members": self.sums(self.count),
             "footprint_members": self.on_footprints(self.count),
             "footprint_people": self.on_footprints(total),

@@ -19,6 +19,7 @@ from segtopo.base.progress import Progress, tracked
 from segtopo.base.shared import cached_property
 from segtopo.data.city import City
 from segtopo.data.series import checked_series, groups_in_common, names_in_common, years_of
+from segtopo.places.overlaps import Edges, shared_areas
 from segtopo.topology import set_aside
 from segtopo.topology.borders import borders
 from segtopo.topology.methods import Method
@@ -142,27 +143,16 @@ class Zones:
 
 def _linked(cities: Sequence[City]) -> Ints:
     """The zone of each unit, year after year."""
-    firsts = np.cumsum([0, *map(len, cities)])
-    shapes = np.concatenate([city.shapes for city in cities])
+    firsts, links = np.cumsum([0, *map(len, cities)]), []
     # In degrees, since only ratios of the areas of overlapping shapes are used.
-    areas, boxes = shapely.area(shapes), shapely.bounds(shapes)
-    links = np.empty((0, 2), dtype=np.int64)
-    zone = pieces(links, len(shapes))
-    pairs_of_years = itertools.combinations(range(len(cities)), 2)
-    for early, late in sorted(pairs_of_years, key=lambda pair: pair[1] - pair[0]):
-        found = shapely.STRtree(cities[late].shapes).query(cities[early].shapes)
-        one, other = found + firsts[[early, late], None]
-        enough = _OVERLAP * np.minimum(areas[one], areas[other])
-        sides = np.minimum(boxes[one, 2:], boxes[other, 2:]) - np.maximum(
-            boxes[one, :2], boxes[other, :2]
-        )
-        # Most pairs are settled by their boxes, or through the years between.
-        asked = (sides.prod(axis=1) > enough) & (zone[one] != zone[other])
-        pairs = np.column_stack([one, other])[asked]
-        overlaps = shapely.area(shapely.intersection(*shapes[pairs.T]))
-        links = np.concatenate([links, pairs[overlaps > enough[asked]]])
-        zone = pieces(links, len(shapes))
-    return zone.astype(np.int32)
+    areas = [shapely.area(city.shapes) for city in cities]
+    edges = [Edges(city.outlines, len(city)) for city in cities]
+    for early, late in itertools.combinations(range(len(cities)), 2):
+        pairs = shapely.STRtree(cities[late].shapes).query(cities[early].shapes).T
+        smaller = np.minimum(areas[early][pairs[:, 0]], areas[late][pairs[:, 1]])
+        joined = shared_areas(edges[early], edges[late], pairs) > _OVERLAP * smaller
+        links.append(pairs[joined] + firsts[[early, late]])
+    return pieces(np.concatenate(links), firsts[-1]).astype(np.int32)
 
 
 def zones_of(

@@ -202,6 +202,14 @@ def years_with_units(city: str, home: Source, everything: Sequence[Source]) -> d
     return {each.year: each for each in reversed(holding) if each.year}
 
 
+def years_in_atlases(city: str, home: Source, everything: Sequence[Source]) -> dict[int, Source]:
+    """By year, the atlases that may keep the city's history: its own family's, or the starter's."""
+    own = [each for each in everything if each.family == home.family and not each.has_units]
+    if home.family in STARTER_PLACES or not own:
+        own = [starter(year, places) for places in STARTER_PLACES for year in YEARS]
+    return {each.year: each for each in own if each.year and city in each.names}
+
+
 def census_before(provenance: Provenance) -> "Dataset | Atlas | None":
     """For data that is one of the sources on this machine, the same cities at the census before."""
     everything = sources()

@@ -79,18 +79,33 @@ def test_two_cities_locate_their_worst_pair_on_both_maps(visit, server):
     )
 
 
-def test_the_change_ranking_leads_to_one_city_in_two_years(visit, server, full_server):
-    for address, maps in ((server, 0), (full_server, 2)):
-        visitor = visit(f"{address}/Compare?tab=change&area=Midwest")
-        visitor.sees("Tracts are redrawn at each census")
-        table = pd.read_csv(visitor.download("Change as CSV").path())
-        assert table.iloc[0][["city", "units_before", "units_after", "p"]].tolist() == [
-            "Chicago, IL",
-            796,
-            792,
-            1,
-        ]
-        visitor.click_marker("changes", 0, table["city"][0])
-        visitor.sees(f"adds up to {table['distance'][0]:.3g}")
-        expect(visitor.page.locator("#core")).to_have_count(maps)
-    visitor.sees("Colour says where in the city a bar is born")
+def test_the_national_view_of_change_leads_to_a_city_and_moves_no_other_year(visit, server):
+    address = f"{server}/Compare?tab=change&area=West&span=2000-2020"
+    table = pd.read_csv(visit(address).download("Change as CSV").path())
+    table = table[
+        (table.filter(like="members_") / table.filter(like="people_").to_numpy()).min(axis=1)
+        >= 0.02
+    ]
+    falling = table.sort_values("dissimilarity_change")["city"].iloc[0]
+    visitor = visit(address)
+    visitor.sees("from 2000 to 2020, on the same ground")
+    visitor.click_marker("changes", 0, falling)
+    visitor.sees(f"{falling}: the shape")
+    visitor.sees("Years are compared on")
+    assert visitor.query["span"] == ["2000-2020"] and "year" not in visitor.query
+    visitor = visit(f"{server}/Compare?tab=change")
+    visitor.select("open", "Oakland")
+    visitor.sees("In 2010, 14 zones were at least half Black; in 2020, 3.")
+    visitor = visit(f"{server}/Compare?tab=change&cities=Washington, DC")
+    grid = visitor.page.get_by_test_id("stDataFrame").last
+    grid.scroll_into_view_if_needed()
+    expect(grid.get_by_test_id("glide-cell-0-1")).to_have_text("Washington, DC")
+    with visitor.rerun():
+        grid.click(position={"x": 200, "y": 87})
+    expect(visitor.page).to_have_url(re.compile("City.*history=2"))
+
+
+def test_one_citys_bars_are_not_paired_across_years(visit, server):
+    visitor = visit(f"{server}/Compare?tab=cities&city=Oakland, CA&city2=Oakland, CA&year2=2010")
+    visitor.click(visitor.page.get_by_role("link", name="Follow the areas of Oakland"))
+    visitor.sees("Areas that are at least half Black")

@@ -19,15 +19,13 @@ def downloads(study: Study, step: int, source: Source, caption: str, selected: i
             data=source.provenance.title,
             **diagram.method._asdict(),
         )
-        elements.download(
-            "Cores as GeoJSON",
-            elements.file_name(name, "cores", suffix=".geojson"),
-            lambda: city_exports.cores(study).to_json(drop_id=True),
+        elements.download_shapes(
+            "Cores as GeoJSON", f"{name} cores", lambda: city_exports.cores(study)
         )
-        elements.download(
+        elements.download_shapes(
             "Dividing lines as GeoJSON",
-            elements.file_name(name, "lines", suffix=".geojson"),
-            lambda: city_exports.dividing_lines(study.lines(step)).to_json(drop_id=True),
+            f"{name} lines",
+            lambda: city_exports.dividing_lines(study.lines(step)),
         )
         elements.download(
             "Web map as HTML",

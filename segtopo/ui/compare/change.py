@@ -1,23 +1,28 @@
-"""Cities ranked by how much they changed."""
+"""What changed in every city between two years, on common zones."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from segtopo.compare.change import change
-from segtopo.data.groups import partner_of
-from segtopo.figures import words
-from segtopo.figures.compare_charts import change_bars
+from segtopo.compare.histories import described, history_table
+from segtopo.data import gazetteer
+from segtopo.data.place import nouns
+from segtopo.data.series import groups_in_common
+from segtopo.figures import change_charts, words
+from segtopo.figures.history_tables import NOISE_KEY, areas_table
 from segtopo.sources import catalogue
 from segtopo.sources.catalogue import Source
 from segtopo.ui.shared import elements, pickers, shell
 
-_SHOWN = 15
+_HISTORIES = 200
 
 
 def decade(family: Sequence[Source]) -> None:
-    if len(family) < 2:
+    by_year = {each.year: each for each in family if each.year}
+    if len(by_year) < 2:
         st.info("This data has one year only. Fetch or import the same cities for another year.")
         shell.link(
             "Compare",
@@ -25,62 +30,81 @@ def decade(family: Sequence[Source]) -> None:
             {"data": catalogue.CITIES, "tab": "change"},
         )
         return
-    after, before = family[:2]
     with st.sidebar:
-        available = after.load().groups
-        group, settings, p = (
-            pickers.group(available),
-            pickers.method(before.load(), after.load()),
-            pickers.exponent(),
-        )
-        cities = pickers.cities(after.load())
-    with shell.progress_bar("Measuring both years") as progress:
-        table = change(
-            before.load(), after.load(), replace(settings, groups=[group], p=p), progress
-        )
-    table = table[table["city"].isin(cities)]
+        span = pickers.span(by_year, pairs_only=True)
+        sources = catalogue.over_time([by_year[year] for year in span])
+        before, after = series = [source.load() for source in sources]
+        groups = groups_in_common(series)
+        group, settings, p = pickers.group(groups), pickers.method(*series), pickers.exponent()
+        cities = pickers.cities(after)
+    settings, one = replace(settings, groups=[group], p=p), nouns(after.places)[0]
+    with shell.progress_bar("Measuring both years on common zones") as progress:
+        table = change(before, after, settings, progress)
+        histories = history_table(series, settings, progress=progress)
+
+    def open_city(city: str, area: int | None = None) -> None:
+        chosen = {
+            "view": "history",
+            "span": "-".join(map(str, span)),
+            "level": None,
+            "history": area,
+        }
+        shell.go("City", {"city": city, "group": group, **chosen})
+
     st.markdown(
         shell.plain(
-            f"Where the shape of {words.group_name(group)} neighbourhoods changed most, {before.year} to {after.year}. "
+            f"How {words.group_name(group)} neighbourhoods changed from {span[0]} to {span[1]}, "
         )
-        + " **Tracts are redrawn at each census, and that alone changes bars**, so check the tract counts. "
-        "So does setting aside jails and campuses, which only the 2020 counts allow. "
-        "A larger city also has more bars to change. Click a city to see both years."
+        + f" on the same ground. Click a {one} to follow its areas through the years."
     )
-    left, right = st.columns([2, 3])
-    with left:
-        figure = change_bars(
-            table.set_index("city")["distance"].head(_SHOWN),
-            f"{p}-Wasserstein distance, in {settings.method.recipe.unit}",
-        )
-        if city := elements.clicked(figure, "The most changed cities", "changes"):
-            years = {"year": before.year, "year2": after.year}
-            shell.go("Compare", {"tab": "cities", "city": city[0], "city2": city[0], **years})
-    with right:
-        number = st.column_config.NumberColumn
-        dissimilarity = words.figure_name(("dissimilarity", group, partner_of(group, available)))
-        st.dataframe(
-            table.drop(columns="group"),
-            hide_index=True,
-            height=430,
-            alt="Every city's change",
-            column_config={
-                "city": "City",
-                "distance": number("Distance", format="%.3g"),
-                "total_persistence_change": number(
-                    "Δ persistence", format="%+.3g", help=words.HELP["total_persistence"]
-                ),
-                "dissimilarity_change": number(
-                    "Δ dissimilarity",
-                    format="%+.1f",
-                    help=shell.plain(f"The change in {dissimilarity}."),
-                ),
-                "units_before": f"Tracts, {before.year}",
-                "units_after": f"Tracts, {after.year}",
-            },
-        )
-    sources = {"before": before.provenance.title, "after": after.provenance.title}
+    if city := st.selectbox(
+        f"Open a {one}", sorted(table["city"]), None, placeholder="Type its name", key="open"
+    ):
+        open_city(city)
+    table = table[table["city"].isin(cities)]
+    if table.empty:
+        st.info("None of the chosen places is in both years. Widen the choices in the sidebar.")
+        return
+    figures = change_charts.figures(table, group, groups)
+    figure = pickers.switch("Largest changes in", "figure", list(figures), text=figures.__getitem__)
+    chart = change_charts.largest_changes(table, figure, figures[figure])
+    if clicked := elements.clicked(
+        chart, "The largest rises and falls. The table below has them all.", "changes"
+    ):
+        open_city(clicked[0])
+    listed = change_charts.change_table(table, figures, figure, span, one)
+    if (
+        row := elements.opened_row(listed, "change table", hide_index=True, alt="Every change")
+    ) is not None:
+        open_city(listed.data.iloc[row, 0])
+    st.caption(change_charts.KEY)
+    titles = {"before": before.provenance.title, "after": after.provenance.title}
     elements.download_table(
-        "Change as CSV", "change", lambda: table, **sources, p=p, **settings.method._asdict()
+        "Change as CSV", "change", lambda: table, **titles, p=p, **settings.method._asdict()
     )
-    elements.credits([before, after])
+
+    histories = histories[histories["city"].isin(cities) & (histories["area"] > 0)]
+    if len(histories) and (opened := _largest(histories, sources[1].provenance.counted, one)):
+        open_city(*opened)
+    st.caption(f"{words.OVER_TIME} {gazetteer.CREDIT}")
+    elements.credits(sources)
+
+
+def _largest(histories: pd.DataFrame, counted: str, one: str) -> tuple[str, int] | None:
+    """List the largest areas, and return the city and the number of one that was clicked."""
+    st.subheader("The largest areas, and what became of them")
+    areas = areas_table(histories, counted).nlargest(_HISTORIES, "most")
+    listed = areas.drop(columns=["area", "most", "sentence"])
+    listed = listed.rename(columns={"city": one.capitalize(), "level": "Level"})
+    row = elements.opened_row(
+        listed.style.format(thousands=",", precision=0).format("{:.0f}%", subset="Level"),
+        "history table",
+        hide_index=True,
+        alt="The largest areas",
+    )
+    st.caption(
+        "An area is a connected set of zones where the group's share is at least the level. Its outline "
+        f"moves, so the group is also counted on the ground that it first covered. {NOISE_KEY}"
+    )
+    elements.download_table("Histories as CSV", "histories", lambda: described(histories, counted))
+    return None if row is None else (areas["city"].iloc[row], int(areas["area"].iloc[row]))

@@ -1,4 +1,4 @@
-"""Two cities, or one city in two years."""
+"""Two cities, with their bars paired by value."""
 
 from collections.abc import Sequence
 
@@ -32,12 +32,24 @@ def two_cities(family: Sequence[Source]) -> None:
             raise SegtopoError("these two have no group in common")
         data = [source.load() for _, source in chosen]
         group, settings, p = pickers.group(groups), pickers.method(*data), pickers.exponent()
+    if (city := chosen[0][0]) == chosen[1][0]:
+        st.info(
+            "Both sides are one place. Its bars cannot be paired across years by value, since tracts are "
+            "redrawn and like bars need not be on like ground."
+        )
+        shell.link(
+            "City",
+            f"Follow the areas of {city} through the years",
+            {"city": city, "view": "history"},
+        )
+        return
     check_one_method(settings, *data)
     with st.spinner("Measuring the cities"):
         first, second = (_side(city, source, group, settings) for city, source in chosen)
     pairs = match_bars(first.bars, second.bars, p)
     st.markdown(
-        f"Each bar of one is paired with a like bar of the other, or with nothing. The mismatch adds up to "
+        "Each bar of one is paired with a bar of the other that starts and ends near it, or with nothing. "
+        "That compares shapes: a pair need not be alike in size or place. The mismatch adds up to "
         f"**{pairs.attrs['distance']:,.3g}** ({p}-Wasserstein distance, in {settings.method.recipe.unit})."
     )
     top = pairs[pairs["cost"] > 0].head(_PAIRS)
@@ -65,14 +77,11 @@ def two_cities(family: Sequence[Source]) -> None:
                 st.markdown(shell.plain(side.sentence(bar)))
     left, right = st.columns([3, 2])
     with left:
-        across_years = chosen[0][0] == chosen[1][0]
         st.caption(
             "Each dot is a bar: circles are enclaves and diamonds are holes. Long lines are poor matches."
-            + " Colour says where in the city a bar is born."
-            * bool(across_years and first.study and second.study)
         )
         elements.chart(
-            matching_chart(first, second, pairs, pair, across_years),
+            matching_chart(first, second, pairs, pair),
             "Both diagrams and their matching",
             "matching",
         )

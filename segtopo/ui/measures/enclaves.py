@@ -51,16 +51,14 @@ def national(family: Sequence[Source]) -> None:
             "Lies within", help="Its people are counted in that enclave too."
         ),
     }
-    event = st.dataframe(
+    row = elements.opened_row(
         table.assign(weight=table["weight"].round())[list(columns)].rename_axis("No."),
         column_config=columns,
         height=min(460, 38 + 35 * len(table)),
         key="enclave table",
-        on_select="rerun",
-        selection_mode="single-cell",
         alt="Enclaves, heaviest first",
     )
-    for row, _ in event["selection"]["cells"]:
+    if row is not None:
         chosen = table.iloc[row]
         shell.go(
             "City",
@@ -69,6 +67,7 @@ def national(family: Sequence[Source]) -> None:
                 "group": group,
                 "enclave": chosen["rank"],
                 "feature": None,
+                "view": None,
                 "line": None,
             },
         )

@@ -1,7 +1,7 @@
 """Charts, tabs, downloads and credits, drawn the same way on every page."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,9 +9,14 @@ import streamlit as st
 
 from segtopo.base.output import slug, to_csv
 from segtopo.compare.clustering import Clustering
+from segtopo.data.shape_files import shape_bytes
 from segtopo.figures.cluster_map import CITY_LAYER, cluster_map
 from segtopo.sources.catalogue import Source
 from segtopo.ui.shared import shell, state
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+
 
 _CHART_CONFIG = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d"]}
 
@@ -102,6 +107,18 @@ def download_table(
         file_name(name, suffix=".csv"),
         lambda: to_csv(make().assign(**settings)).encode("utf-8-sig"),
     )
+
+
+def download_shapes(label: str, name: str, make: Callable[[], "gpd.GeoDataFrame"]) -> None:
+    download(
+        label, file_name(name, suffix=".geojson"), lambda: shape_bytes(make(), ".geojson", name)
+    )
+
+
+def opened_row(table: Any, key: str, **options: Any) -> int | None:
+    """Draw a table, and return the position of the row that was clicked, if one was."""
+    event = st.dataframe(table, key=key, on_select="rerun", selection_mode="single-cell", **options)
+    return next((row for row, _ in event["selection"]["cells"]), None)
 
 
 def credit(source: Source, more: str = "") -> None:

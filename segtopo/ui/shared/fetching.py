@@ -1,17 +1,21 @@
 """Fetching from the Census Bureau, with its size, its progress and a way to stop it."""
 
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from segtopo.base.progress import Progress
-from segtopo.ui.shared import shell
+from segtopo.data.place import Place
+from segtopo.data.years import YEARS
+from segtopo.ui.shared import shell, visitor
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
 _REDRAW_SECONDS = 0.2
+_ASKED_AS = {"city": "cities", "area": "cities", "county": "counties", "metro": "metros"}
 
 
 def fetch_with_progress(**request: Any) -> "Dataset":
@@ -21,7 +25,11 @@ def fetch_with_progress(**request: Any) -> "Dataset":
     panel, drawn = st.empty(), 0.0
     with panel.container(key="fetching"):
         notes, bar = st.container(gap="xsmall"), st.empty()
-        st.button("Cancel", help="Finished files are kept, so fetching again resumes.")
+        st.button(
+            "Cancel",
+            key=f"cancel {request.get('year')}",
+            help="Finished files are kept, so fetching again resumes.",
+        )
     bar.progress(0.0, "Asking how large the files are")
 
     def file_progress(name: str) -> Progress:
@@ -43,3 +51,20 @@ def fetch_with_progress(**request: Any) -> "Dataset":
         return fetch(**request, file_progress=file_progress, tell=tell)
     finally:
         panel.empty()
+
+
+def offer_to_fetch(place: Place, years: Sequence[int], label: str) -> bool:
+    """A button or, where it could not work, a link to the import. True once the button is pressed."""
+    # An area with no code is asked for as a city of that name, which must lie in one state.
+    known = set(years) <= set(YEARS) and (bool(place.codes) or len(place.states) == 1)
+    if known and visitor.may_write():
+        return st.button(label, type="primary")
+    shell.link("Data", "Bring its tracts", {"tab": "import"})
+    return False
+
+
+def fetch_place(place: Place, years: Sequence[int]) -> None:
+    with shell.explained():
+        for year in years:
+            fetch_with_progress(**{_ASKED_AS[place.kind]: [place.name]}, year=year)
+        st.rerun()

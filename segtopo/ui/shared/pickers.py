@@ -3,7 +3,8 @@
 `side` tells apart two sets of pickers on one page; it ends each name in the URL.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -55,6 +56,7 @@ def switch(
     default: Option | None = None,
     text: Callable[[Option], str] = str,
     help: str | None = None,
+    bare: bool = False,
 ) -> Option:
     value = state.one(name, options, options[0] if default is None else default)
     st.segmented_control(
@@ -63,7 +65,8 @@ def switch(
         required=True,
         format_func=lambda option: shell.plain(text(option)),
         help=help,
-        width="stretch",
+        width="content" if bare else "stretch",
+        label_visibility="collapsed" if bare else "visible",
         **state.bound(name, value),
     )
     return value
@@ -153,8 +156,27 @@ def year(family: Sequence[Source], side: str = "", shown: bool = True) -> Source
     return by_year[switch("Year", f"year{side}", list(by_year), help=words.HELP["year"])]
 
 
+def span(
+    available: Iterable[int], usual: Sequence[int] = (), pairs_only: bool = False
+) -> tuple[int, ...]:
+    """Two or more of these years, earliest first. By default the `usual`, else all, or the latest two."""
+    years = sorted(available)
+    spans: list[tuple[int, ...]] = sorted(
+        itertools.combinations(years, 2), key=lambda pair: (-pair[1], -pair[0])
+    )
+    if len(years) > 2 and not pairs_only:
+        spans.insert(0, tuple(years))
+    named = {"-".join(map(str, each)): each for each in spans}
+    default = next((name for name, each in named.items() if each == tuple(usual)), None)
+    return named[
+        select(
+            "Years compared", "span", list(named), default, lambda name: name.replace("-", " to ")
+        )
+    ]
+
+
 def city(
-    family: Sequence[Source], side: str = "", default: str | None = None
+    family: Sequence[Source], side: str = "", default: str | None = None, with_year: bool = True
 ) -> tuple[str, Source, Source]:
     """A city from any source, the source to show it from, and the source that was picked."""
     everything, picked = visitor.sources(), year(family, side, shown=False)
@@ -179,7 +201,7 @@ def city(
         lambda name: showing(name, side),
         help=words.HELP["city"],
     )
-    year(family, side, shown=name in picked.names)
+    year(family, side, shown=with_year and name in picked.names)
     home = catalogue.home_of(name, picked, everything) or picked
     if home != picked:
         st.caption(shell.plain(f"Shown from: {home.provenance.title}."))

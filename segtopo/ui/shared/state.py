@@ -17,17 +17,20 @@ _CHOICES, _CHANGED = "choices", "choices changed"
 # The linked view writes these to the URL by itself, so that moving it sends no message.
 BROWSER_OWNED = ("at", "fold", "zoom", "colour", "lines", "reach")
 
-_OF_A_DIAGRAM = ("feature", "line", "enclave", "at", "fold", "pair")
+_OF_A_DIAGRAM = ("feature", "line", "enclave", "at", "fold", "pair", "history")
 # What stops making sense, and so is dropped, when a choice changes.
 _DEPENDENTS = {
     "city2": ("pair",),
     "step": ("line",),
+    "span": ("history", "level", "zoom"),
+    "level": ("history",),
     "data": ("city", "city2", "zoom", *_OF_A_DIAGRAM),
     "places": ("city", "city2", "cities", "zoom", *_OF_A_DIAGRAM),
-    "city": ("zoom", *_OF_A_DIAGRAM),
+    "city": ("zoom", "level", *_OF_A_DIAGRAM),
     "year": ("zoom", *_OF_A_DIAGRAM),
+    "group": ("level", *_OF_A_DIAGRAM),
     **dict.fromkeys(
-        ("group", "filtration", "preset", "majority", "near_empty", "group_quarters"), _OF_A_DIAGRAM
+        ("filtration", "preset", "majority", "near_empty", "group_quarters"), _OF_A_DIAGRAM
     ),
 }
 

@@ -1,9 +1,9 @@
-"""The linked view: a map, a barcode and a threshold in one component, shared by several pages."""
+"""The linked views: a map with a barcode, which several pages share, and the years side by side."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
@@ -15,16 +15,28 @@ if TYPE_CHECKING:
 FULL_HEIGHT = "clamp(420px, 100vh - 370px, 760px)"
 
 _FOLDER = Path(__file__).parent
+_STYLES = ["../../../figures/templates/style.css", "view.css"]
+_SCRIPTS = ["dom.js", "labels.js", "camera.js", "linked.js"]
 _PARTS = {
-    "html": ["view.html"],
-    "css": ["../../../figures/templates/style.css", "view.css"],
-    "js": ["dom.js", "labels.js", "map.js", "bars.js", "figure.js", "view.js"],
+    "linked_view": {
+        "html": ["view.html"],
+        "css": _STYLES,
+        "js": [*_SCRIPTS, "map.js", "bars.js", "figure.js", "view.js"],
+    },
+    "history_view": {
+        "html": ["history.html"],
+        "css": [*_STYLES, "history.css"],
+        "js": [*_SCRIPTS, "history.js"],
+    },
 }
 
 
 @cache
-def _code(kind: str) -> str:
-    return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in _PARTS[kind])
+def _code(view: str) -> dict[str, Any]:
+    return {
+        kind: "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in names)
+        for kind, names in _PARTS[view].items()
+    }
 
 
 def linked_view(
@@ -36,6 +48,7 @@ def linked_view(
     without: Sequence[str] = (),
     height: str = FULL_HEIGHT,
     file_name: str = "segtopo.svg",
+    view: Literal["linked_view", "history_view"] = "linked_view",
 ) -> None:
     """Draw a scene. With `on_select`, the threshold, zoom and folding are kept in the URL too.
 
@@ -68,7 +81,7 @@ def linked_view(
         "inAddress": bool(on_select),
         "paints": bool(on_paint),
     }
-    st.components.v2.component("linked_view", html=_code("html"), css=_code("css"), js=_code("js"))(
+    st.components.v2.component(view, **_code(view))(
         key=key,
         data={
             "digest": scene.digest,

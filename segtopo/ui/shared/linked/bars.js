@@ -9,10 +9,10 @@ class BarPane {
     this.view = view
     for (const part of [".barcode", ".diagram", ".tables"]) {
       const element = view.find(part)
-      const barAt = event => event.target.closest("[data-bar]")?.dataset.bar
-      element.onclick = event => barAt(event) && view.pick(Number(barAt(event)))
+      element.onclick = ({ target }) => featureAt(target) !== null && view.pick(featureAt(target))
       if (part === ".tables") continue
-      element.onpointermove = event => view.tip(event, barAt(event) ? this.describe(Number(barAt(event))) : "")
+      element.onpointermove = event =>
+        view.tip(event, featureAt(event.target) === null ? "" : this.describe(featureAt(event.target)))
       element.onpointerleave = event => view.tip(event, "")
     }
   }
@@ -105,28 +105,11 @@ class BarPane {
   }
 
   drawTable(selector, columns, numbers) {
-    const table = this.view.find(selector)
     const rows = numbers.map(number => {
       const { cells: [name, ...cells], noisy } = this.view.feature(number)
-      const button = html("button", {}, noisy ? `${name} (could be noise)` : name)
-      return html("tr", { "data-bar": number }, [button, ...cells].map(cell => html("td", {}, cell)))
+      return [number, [noisy ? `${name} (could be noise)` : name, ...cells]]
     })
-    table.hidden = !rows.length
-    table.querySelector("thead").replaceChildren(html("tr", {}, columns.map(name => html("th", { scope: "col" }, name))))
-    table.querySelector("tbody").replaceChildren(...rows)
-  }
-
-  mark(number) {
-    for (const element of this.view.root.querySelectorAll("[data-bar]")) {
-      const selected = element.dataset.bar === String(number)
-      element.classList.toggle("selected", selected)
-      element.querySelector("button")?.setAttribute("aria-pressed", selected)
-    }
-    for (const element of this.view.root.querySelectorAll(".bar.selected, tr.selected")) {
-      const box = element.closest(".scroll, .table")
-      const offset = element.getBoundingClientRect().top - box.getBoundingClientRect().top
-      if (offset < 24 || offset > box.clientHeight - 12) box.scrollTop += offset - box.clientHeight / 2
-    }
+    fillTable(this.view.find(selector), columns, rows)
   }
 
   sweep(fraction, resting) {

@@ -22,3 +22,12 @@ function placeLabels(candidates, taken, [width, height], most) {
   }
   return placed
 }
+
+// Where a map's buttons and its scale are.
+const furniture = ([width, height]) => [[width - 20, 50, 22, 55], [70, height - 14, 70, 14]]
+
+function placeNames(camera, taken = furniture(camera.size)) {
+  const centred = ([x, y, name]) => ({ lines: [name], room: 26, kind: "place", spots: () => [camera.onScreen([x, y])] })
+  const most = Math.min(40, LABELS_AT_FIRST * Math.max(1, camera.whole / camera.shown[2]))
+  return placeLabels(camera.map.labels.map(centred), taken, camera.size, most)
+}

@@ -1,4 +1,4 @@
-// The map: units, pan and zoom, the legend, and the selected feature's marks.
+// The map: units, lines, circles, the legend, and the selected feature's marks.
 
 const AROUND = [[0, 1], [1, 0], [-1, 0], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]]
 
@@ -6,14 +6,14 @@ class MapPane {
   constructor(view) {
     this.view = view
     this.frame = view.find(".map")
+    this.camera = new Camera(view, this)
     this.listen()
   }
 
   draw(map, zoom) {
     Object.assign(this, { map, bar: null })
-    this.units = map.paths.map((d, unit) => svg("path", { d, "data-unit": unit }))
-    const group = svg("g", { class: this.units.length > 1500 ? "units dense" : "units" })
-    for (const unit of this.units) group.append(unit)
+    const group = unitPaths(map.paths)
+    this.units = [...group.children]
     this.view.find(".units").replaceWith(group)
     this.view.find(".front").setAttribute("d", map.front ?? "")
     this.view.find(".colouring").replaceChildren(...map.colourings.map(each => html("option", {}, each.name)))
@@ -22,7 +22,7 @@ class MapPane {
     this.view.find(".show-reach").hidden = !map.holders
     this.view.find(".layers").hidden = !map.holders && map.colourings.length < 2
     this.frame.setAttribute("aria-label", `Map of ${map.city}. Arrow keys pan; plus and minus zoom.`)
-    this.look(zoom)
+    this.camera.show(map, [this.frame], zoom)
   }
 
   colour(name) {
@@ -32,22 +32,9 @@ class MapPane {
     this.units.forEach((path, unit) => path.setAttribute("fill", colours[classes[unit]]))
   }
 
-  // `zoom` is the centre and the width of the view, or null for the whole city.
-  look(zoom = this.zoom) {
-    const [width, height] = [this.frame.clientWidth || 1, this.frame.clientHeight || 1]
-    const [right, bottom] = this.map.size
-    this.zoom = zoom
-    this.whole = 1.06 * Math.max(right, (bottom * width) / height)
-    const [x, y, across] = (this.shown = zoom ?? [right / 2, bottom / 2, this.whole])
-    this.pixel = across / width
-    const box = `${x - across / 2} ${y - (height * this.pixel) / 2} ${across} ${height * this.pixel}`
-    for (const layer of [".ground", ".marks"]) this.view.find(layer).setAttribute("viewBox", box)
-    this.frame.classList.toggle("zoomed", zoom !== null)
-    const [length, label] = this.map.scales.findLast(([each]) => each < 120 * this.pixel) ?? this.map.scales[0]
-    this.view.find(".scale path").setAttribute("d", `M2 15v6h${length / this.pixel}v-6`)
-    this.view.find(".scale text").textContent = label
+  looked() {
     this.markEnds()
-    this.drawNames([width, height], [x - across / 2, y - (height * this.pixel) / 2])
+    this.drawNames()
   }
 
   drawLines() {
@@ -60,13 +47,12 @@ class MapPane {
     this.view.find(".show-lines").hidden = !lines.length
   }
 
-  // Circles and labels keep their size, so they are laid out in pixels from the view's `corner`.
-  drawNames(size, corner) {
-    const onScreen = ([x, y]) => [(x - corner[0]) / this.pixel, (y - corner[1]) / this.pixel]
+  drawNames() {
+    const { size, inPixels: transform } = this.camera
     const circles = []
     for (const circle of this.map.circles ?? []) {
       const radius = Math.max(8, (circle.size * Math.min(...size)) / 11)
-      let [x, y] = onScreen(circle.at)
+      let [x, y] = this.camera.onScreen(circle.at)
       // Middles are rounded, so two can coincide. Each must still show its number.
       while (circles.some(other => Math.hypot(other.x - x, other.y - y) < 16)) x += 4
       circles.push({ ...circle, x, y, radius })
@@ -79,14 +65,10 @@ class MapPane {
           return [x + dx * (out + across), y + dy * (out + down)]
         }),
     })
-    const centred = ([x, y, name]) => ({ lines: [name], room: 26, kind: "place", spots: () => [onScreen([x, y])] })
-    const [buttons, scale] = [[size[0] - 20, 50, 22, 55], [70, size[1] - 14, 70, 14]]
-    const taken = [buttons, scale, ...circles.map(({ x, y, radius }) => [x, y, 0.7 * radius, 0.7 * radius])]
-    const most = Math.min(40, LABELS_AT_FIRST * Math.max(1, this.whole / this.shown[2]))
-    const transform = `translate(${corner}) scale(${this.pixel})`
+    const taken = [...furniture(size), ...circles.map(({ x, y, radius }) => [x, y, 0.7 * radius, 0.7 * radius])]
     fill(this.view.find(".labels"), { transform }, []).replaceChildren(
       ...placeLabels(circles.toSorted((one, other) => one.rank - other.rank).map(beside), taken, size, Infinity),
-      ...placeLabels(this.map.labels.map(centred), taken, size, most),
+      ...placeNames(this.camera, taken),
     )
     fill(this.view.find(".circles"), { transform }, []).replaceChildren(
       ...circles.map(({ x, y, radius, bar, rank }) =>
@@ -111,13 +93,6 @@ class MapPane {
     this.faded = Boolean(inside)
   }
 
-  move(dx, dy, factor = 1) {
-    const [x, y, across] = this.shown
-    if (across * factor < this.whole / 100 || across * factor > this.whole * 40) return
-    this.look([x + dx * this.pixel, y + dy * this.pixel, across * factor])
-    this.view.remember({ zoom: this.zoom.map(Math.round).join("_") })
-  }
-
   mark(bar, asked) {
     this.bar = bar
     this.view.find("#core").setAttribute("d", (bar?.core ?? []).map(unit => this.map.paths[unit]).join(""))
@@ -127,7 +102,7 @@ class MapPane {
   }
 
   markEnds() {
-    const marks = (this.bar?.ends ?? []).map((point, dies) => endMark(dies, `translate(${point}) scale(${this.pixel})`))
+    const marks = (this.bar?.ends ?? []).map((point, dies) => endMark(dies, `translate(${point}) scale(${this.camera.pixel})`))
     this.view.find(".ends").replaceChildren(...marks)
   }
 
@@ -191,52 +166,18 @@ class MapPane {
     return [`${names[unit]}: ${counts[unit][0].toLocaleString("en")} ${people}${share}.`, notes[unit] ?? []].flat().join(" ")
   }
 
+  hover(target) {
+    if (featureAt(target) !== null) return this.view.barPane.describe(featureAt(target))
+    return target.dataset.unit ? this.describe(target.dataset.unit) : ""
+  }
+
+  click(target) {
+    if (featureAt(target) !== null) this.view.pick(featureAt(target))
+    else this.view.pickUnit(target.dataset.unit)
+  }
+
   listen() {
-    const { frame, view } = this
-    const unitAt = event => event.target.dataset?.unit
-    const barAt = event => event.target.closest("[data-bar]")?.dataset.bar
-    let held = null
-    let dragged = false
-    frame.onpointerdown = event => {
-      held = event.target.closest("button") ? null : event
-      dragged = false
-    }
-    frame.onpointermove = event => {
-      const [dx, dy] = held && event.buttons ? [held.clientX - event.clientX, held.clientY - event.clientY] : [0, 0]
-      if (Math.abs(dx) + Math.abs(dy) > (dragged ? 0 : 4) && !view.paints) {
-        frame.setPointerCapture(event.pointerId)
-        ;[held, dragged] = [event, true]
-        this.move(dx, dy)
-      }
-      if (event.buttons) view.tip(event, "")
-      else if (barAt(event)) view.tip(event, view.barPane.describe(Number(barAt(event))))
-      else view.tip(event, unitAt(event) ? this.describe(unitAt(event)) : "")
-    }
-    frame.onpointerleave = event => view.tip(event, "")
-    frame.onclick = event => {
-      const factor = event.target.dataset?.zoom
-      if (factor === "0") {
-        this.look(null)
-        view.remember({ zoom: null })
-      } else if (factor) this.move(0, 0, Number(factor))
-      else if (dragged) return
-      else if (barAt(event)) view.pick(Number(barAt(event)))
-      else view.pickUnit(unitAt(event))
-    }
-    frame.onwheel = event => {
-      if (view.paints) return
-      event.preventDefault()
-      const { left, top, width, height } = frame.getBoundingClientRect()
-      const factor = event.deltaY > 0 ? 1.2 : 1 / 1.2
-      const [dx, dy] = [event.clientX - left - width / 2, event.clientY - top - height / 2]
-      this.move(dx * (1 - factor), dy * (1 - factor), factor)
-    }
-    frame.onkeydown = event => {
-      const moves = { ArrowLeft: [-60, 0], ArrowRight: [60, 0], ArrowUp: [0, -60], ArrowDown: [0, 60], "+": [0, 0, 0.6], "-": [0, 0, 1 / 0.6] }
-      if (event.target !== frame || !moves[event.key]) return
-      event.preventDefault()
-      this.move(...moves[event.key])
-    }
+    const { view } = this
     for (const box of view.root.querySelectorAll(".layers input")) {
       box.onchange = () => {
         const [lines, reach] = ["lines", "reach"].map(name => view.find(`[name="${name}"]`).checked)

@@ -1,12 +1,10 @@
 // Ties the panes together. Python works out the scene; nothing here asks the server to draw.
 
 const PLAY_MILLISECONDS = 9000
-const views = new WeakMap()
 
-class View {
+class View extends Linked {
   constructor(root) {
-    this.root = root
-    this.find = selector => root.querySelector(selector)
+    super(root)
     this.mapPane = new MapPane(this)
     this.barPane = new BarPane(this)
     this.find(".play").onclick = () => (this.playing ? this.pause() : this.play())
@@ -20,27 +18,11 @@ class View {
       this.drawBars()
       this.remember({ fold: this.fold })
     }
-    root.addEventListener("keydown", event => event.key === "Escape" && this.pick(null))
-    this.resizing = new ResizeObserver(() => root.clientWidth !== this.width && this.layOut())
   }
 
-  update({ data, setStateValue, setTriggerValue }) {
-    Object.assign(this, { setStateValue, setTriggerValue }, data.options)
-    this.styles = this.root.getRootNode().querySelector("style")?.textContent ?? ""
-    if (data.digest !== this.digest) this.load(data)
-    if (data.selection[0] !== this.selectionNumber) this.select(data.selection[1])
-    this.selectionNumber = data.selection[0]
-    this.resizing.observe(this.root)
-  }
-
-  load({ digest, scene, start }) {
-    const before = this.scene
-    const { map, bars, colours = [] } = (this.scene = JSON.parse(scene))
+  load(start) {
+    const { map, bars } = this.scene
     this.stop()
-    this.root.hidden = false
-    Object.assign(this, { digest, selectionNumber: null, selected: null })
-    ;["--enclave", "--hole", "--selected"].forEach((name, at) => this.root.style.setProperty(name, colours[at] ?? ""))
-    this.root.style.setProperty("--height", this.height)
     this.root.classList.toggle("stacks", Boolean(map && bars))
     this.find(".map-pane").hidden = !map
     for (const part of [".zoom", ".scale"]) this.find(part).toggleAttribute("hidden", this.paints)
@@ -50,9 +32,7 @@ class View {
     const around = this.without.includes("small") ? 50 : 200
     this.root.style.setProperty("--around", `${around}px`)
     if (map) {
-      const zoom = start.zoom?.split("_").map(Number)
-      const linked = zoom?.length === 3 && zoom.every(Number.isFinite) && zoom[2] > 0 ? zoom : null
-      this.mapPane.draw(map, before?.map?.id === map.id ? this.mapPane.zoom : linked)
+      this.mapPane.draw(map, start.zoom)
       this.mapPane.colour(start.colour ?? this.mapPane.colouring?.name)
       this.mapPane.showLayers({ lines: start.lines !== "off", reach: start.reach === "on" })
     }
@@ -65,13 +45,11 @@ class View {
       this.find(".images").innerHTML = this.scene.images
       this.find(".image-key div").innerHTML = this.scene.imageKey
     }
-    this.layOut()
   }
 
   layOut() {
-    this.width = this.root.clientWidth
     if (this.scene.map) {
-      this.mapPane.look()
+      this.mapPane.camera.look()
       this.mapPane.drawLegend()
     }
     if (this.scene.bars) this.drawBars()
@@ -90,7 +68,7 @@ class View {
   drawBars() {
     this.barPane.draw(this.scene.order.filter(number => this.unfolded(number) || number === this.selected))
     this.find(".folding span").textContent = this.scene.folds[this.fold]
-    this.barPane.mark(this.selected)
+    this.mark(this.selected)
     this.sweep()
   }
 
@@ -101,7 +79,7 @@ class View {
     if (this.scene.map) this.mapPane.mark(feature, asked)
     if (!this.scene.bars) return
     if (this.scene.bars[number] && !this.barPane.numbers.includes(number)) this.drawBars()
-    this.barPane.mark(number)
+    this.mark(number)
     const said = feature ? [html("b", {}, `${feature.title}. `), feature.sentence] : [this.scene.hint]
     if (asked !== undefined) {
       const where = feature ? "It is in the core of " : "It is in the core of no bar that is shown."
@@ -110,12 +88,6 @@ class View {
     const sentence = this.find(".sentence")
     sentence.replaceChildren(...said)
     sentence.classList.toggle("chosen", Boolean(feature))
-  }
-
-  // The visitor's own choice: paint it first, and tell Python afterwards.
-  pick(number, asked) {
-    this.select(number, asked)
-    requestAnimationFrame(() => setTimeout(() => this.setStateValue("picked", { digest: this.digest, bar: number, time: Date.now() })))
   }
 
   pickUnit(unit) {
@@ -159,40 +131,6 @@ class View {
     this.sweep()
     this.remember({ at: this.step === this.last ? null : this.step })
   }
-
-  // Browsers limit how often the address may change, so changes are gathered for a moment.
-  remember(changes) {
-    if (!this.inAddress) return
-    this.unsaved = { ...this.unsaved, ...changes }
-    clearTimeout(this.saving)
-    this.saving = setTimeout(() => {
-      const address = new URL(location)
-      for (const [name, value] of Object.entries(this.unsaved)) {
-        if (value === null) address.searchParams.delete(name)
-        else address.searchParams.set(name, value)
-      }
-      this.unsaved = {}
-      history.replaceState(history.state, "", address)
-    }, 100)
-  }
-
-  tip(event, words) {
-    const tip = Object.assign(this.find(".tip"), { hidden: !words, textContent: words })
-    if (!words) return
-    const { left, top, width } = this.root.getBoundingClientRect()
-    tip.style.left = `${Math.min(event.clientX - left + 14, width - tip.offsetWidth)}px`
-    tip.style.top = `${event.clientY - top + 14}px`
-  }
 }
 
-export default function (component) {
-  const root = component.parentElement.querySelector(".view")
-  if (!views.has(root)) views.set(root, new View(root))
-  const view = views.get(root)
-  view.update(component)
-  return () => {
-    view.stop()
-    view.resizing.disconnect()
-    clearTimeout(view.saving)
-  }
-}
+export default mount(View)

@@ -14,12 +14,16 @@ from tests.invented import intervals
 
 TABS = {
     "Clusters": ["profile", "k", "firmness"],
-    "City": ["cities", "chance", "streets", "downloads"],
+    "City": ["cities", "chance", "streets", "downloads", "history"],
     "Compare": ["methods", "agreement", "similarity", "cities", "change"],
     "Measures": ["ranking", "enclaves", "indices", "classes", "sequences"],
     "Data": ["sources", "fetch", "import"],
     "Learn": ["paint", "city", "traits", "clusters"],
 }
+
+
+def address_of(tab):
+    return {"view": "history"} if tab == "history" else {"tab": tab, "view": "year"}
 
 
 def change_a_widget(app, chance):
@@ -84,7 +88,7 @@ def test_a_random_walk_of_500_changes_raises_nothing(request, monkeypatch, data)
             # Choices follow the walker, but for a fresh start now and then, or filters would leave no city.
             kept = dict(app.session_state["choices"]) if chance.random() < 0.6 else {}
             app.switch_page(shell.PAGES[page][0])
-            app.query_params = kept | {"tab": [tab]}
+            app.query_params = kept | {name: [value] for name, value in address_of(tab).items()}
             step = "opening"
             for _ in range(6):
                 app.run()

@@ -33,7 +33,7 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
 def test_the_commands_run(page, run, waits, real_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for file in (
-        real_data / "exact" / "cities-2020.parquet",
+        *(real_data / "exact").glob("cities-*"),
         *(real_data / "census-files").iterdir(),
     ):
         (tmp_path / file.name).symlink_to(file)

@@ -69,7 +69,8 @@ def of_another_method(tmp_path):
 
 def test_an_atlas_of_another_method_works_alone_and_keeps_its_version(of_another_method, tmp_path):
     assert len(segtopo.cluster(of_another_method, k=2).labels) == 5
-    assert len(segtopo.change(of_another_method, of_another_method)) == 10
+    with pytest.raises(SegtopoError, match="needs the tracts"):
+        segtopo.change(of_another_method, of_another_method)
     of_another_method.save(tmp_path / "again")
     assert segtopo.read_atlas(tmp_path / "again").method_version == 0
 
@@ -77,8 +78,7 @@ def test_an_atlas_of_another_method_works_alone_and_keeps_its_version(of_another
 @pytest.mark.parametrize(
     "read", [lambda: segtopo.read_dataset(DATASET), lambda: segtopo.read_atlas(ATLAS)]
 )
-@pytest.mark.parametrize("mix", [segtopo.change, segtopo.place_among])
-def test_bars_of_two_methods_are_never_mixed(of_another_method, read, mix):
+def test_bars_of_two_methods_are_never_mixed(of_another_method, read):
     for pair in ((of_another_method, read()), (read(), of_another_method)):
         with pytest.raises(SegtopoError, match="“Five invented towns, 2020” has method version 0"):
-            mix(*pair, Settings(preset="paper"))
+            segtopo.place_among(*pair, Settings(preset="paper"))

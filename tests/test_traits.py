@@ -180,7 +180,6 @@ def test_an_older_atlas_clusters_by_images_and_says_so(run):
 
 def test_an_older_atlas_is_compared_only_with_bars_of_the_same_units():
     older, dataset = segtopo.read_atlas(ATLAS), segtopo.read_dataset(DATASET)
-    assert not segtopo.change(older, dataset)["distance"].any()
     nearest = segtopo.place_among(dataset, older, k=2)["nearest"].str.split("; ")
     assert nearest.tolist() == [
         list(segtopo.nearest_cities(older, name).index) for name in older.names
@@ -189,7 +188,7 @@ def test_an_older_atlas_is_compared_only_with_bars_of_the_same_units():
         SegtopoError,
         match=r"“Five invented towns, 2020” was built with --near-empty 0 .* different methods",
     ):
-        segtopo.change(older, segtopo.build_atlas(dataset))
+        segtopo.place_among(older, segtopo.build_atlas(dataset))
 
 
 def test_the_commands_print_traits_the_profile_and_the_ranking_with_their_source(run):

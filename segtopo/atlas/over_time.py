@@ -33,7 +33,7 @@ def kept(series: Series, results: Literal["changes", "histories"], method: Metho
         if len(table) and (table["earlier_people"] == _earlier_people(series, table["city"])).all():
             return table.drop(columns=["years", "method", "earlier_people"])
     titles = " and ".join(
-        f"“{data.provenance.title}”" for data in series if isinstance(data, Atlas)
+        {f"“{data.provenance.title}”": None for data in series if isinstance(data, Atlas)}
     )
     raise NeedsUnitsError(
         f"years are compared on common zones, and that needs the tracts: no such result is kept in {titles}"

@@ -20,7 +20,7 @@ from segtopo import Settings
 from tests import crowd
 from tests.browser.driver import serving
 from tests.invented import voronoi
-from tests.test_app import TABS
+from tests.test_app import TABS, address_of
 
 
 def redrawn(frame, groups, seed):
@@ -75,7 +75,9 @@ def pages(path):
             for tab in tabs:
                 name = "" if page == "Clusters" else page
                 cold, warm = (
-                    seconds(lambda name=name, tab=tab: visitor.open(name, tab=tab, city=city))
+                    seconds(
+                        lambda name=name, tab=tab: visitor.open(name, city=city, **address_of(tab))
+                    )
                     for _ in range(2)
                 )
                 yield f"{page}: {tab}", f"{cold:.2f} / {warm:.2f} s"

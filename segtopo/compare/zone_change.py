@@ -22,6 +22,7 @@ from segtopo.topology.traits import TRAITS, nearness_to_centre, traits_of
 FIGURES = ("total_persistence", "dissimilarity", *TRAITS)
 
 _REDRAWS = 12  # of each year
+_MOST_BARS = 2_000  # With more, matching the redraws would take minutes.
 # Student's t at 97.5% for two sets of that many, and at 95% for one.
 _TWO_SIDED, _ONE_SIDED = 2.16, 1.87
 
@@ -111,7 +112,7 @@ class ZoneChange:
         rows = []
         for p in exponents:
             distance, noise = _distance(p, before, after), None
-            if quick:
+            if quick and sum(map(len, after.points)) <= _MOST_BARS:
                 chance = np.array(list(map(partial(_distance, p), *null)))
                 noise = bool(distance <= chance.mean() + _ONE_SIDED * chance.std(ddof=1))
             rows.append(row | {"p": p, "distance": distance, "distance_noise": noise})

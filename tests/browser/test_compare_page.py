@@ -94,7 +94,8 @@ def test_the_national_view_of_change_leads_to_a_city_and_moves_no_other_year(vis
     visitor.sees("Years are compared on")
     assert visitor.query["span"] == ["2000-2020"] and "year" not in visitor.query
     visitor = visit(f"{server}/Compare?tab=change")
-    visitor.select("open", "Oakland")
+    visitor.unfold("open").fill("Oakland")
+    visitor.click(visitor.page.get_by_role("option", name="Oakland"))
     visitor.sees("In 2010, 14 zones were at least half Black; in 2020, 3.")
     visitor = visit(f"{server}/Compare?tab=change&cities=Washington, DC")
     grid = visitor.page.get_by_test_id("stDataFrame").last

@@ -73,7 +73,7 @@ def census() -> None:
         from segtopo.data.census.fetch import IncompleteFetchError
 
         try:
-            _result(fetch_with_progress(**pressed[0], year=year, level=level, rule=rule))
+            _result(fetch_with_progress(**pressed[0], years=[year], level=level, rule=rule))
         except IncompleteFetchError as error:
             if error.dataset is not None:
                 _result(error.dataset)

@@ -18,7 +18,7 @@ _REDRAW_SECONDS = 0.2
 _ASKED_AS = {"city": "cities", "area": "cities", "county": "counties", "metro": "metros"}
 
 
-def fetch_with_progress(**request: Any) -> "Dataset":
+def fetch_with_progress(years: Sequence[int], **request: Any) -> "Dataset":
     """`request` is as for `segtopo.fetch`. Any click reruns the page, which stops this at its next report."""
     from segtopo.data.census.fetch import fetch
 
@@ -27,7 +27,6 @@ def fetch_with_progress(**request: Any) -> "Dataset":
         notes, bar = st.container(gap="xsmall"), st.empty()
         st.button(
             "Cancel",
-            key=f"cancel {request.get('year')}",
             help="Finished files are kept, so fetching again resumes.",
         )
     bar.progress(0.0, "Asking how large the files are")
@@ -48,7 +47,10 @@ def fetch_with_progress(**request: Any) -> "Dataset":
         notes.markdown(shell.plain(note))
 
     try:
-        return fetch(**request, file_progress=file_progress, tell=tell)
+        fetched = [
+            fetch(year=year, **request, file_progress=file_progress, tell=tell) for year in years
+        ]
+        return fetched[-1]
     finally:
         panel.empty()
 
@@ -65,6 +67,5 @@ def offer_to_fetch(place: Place, years: Sequence[int], label: str) -> bool:
 
 def fetch_place(place: Place, years: Sequence[int]) -> None:
     with shell.explained():
-        for year in years:
-            fetch_with_progress(**{_ASKED_AS[place.kind]: [place.name]}, year=year)
+        fetch_with_progress(years, **{_ASKED_AS[place.kind]: [place.name]})
         st.rerun()

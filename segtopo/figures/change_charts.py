@@ -38,7 +38,7 @@ def _is_small(table: pd.DataFrame) -> pd.Series:
     return pd.concat(shares, axis=1).min(axis=1) < SMALL_SHARE
 
 
-def largest_changes(table: pd.DataFrame, figure: str, name: str) -> go.Figure:
+def largest_changes(table: pd.DataFrame, figure: str) -> go.Figure:
     changes = (
         table[~_is_small(table)]
         .set_index("city")
@@ -64,11 +64,7 @@ def largest_changes(table: pd.DataFrame, figure: str, name: str) -> go.Figure:
         [bars],
         60 + 20 * len(shown),
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
-        xaxis=axis(
-            text(
-                f"Change in {name[0].lower() + name[1:] if figure in TRAITS else name}, at both extremes"
-            )
-        ),
+        xaxis=axis("Change, at both extremes"),
         yaxis=axis(autorange="reversed", type="category", dtick=1),
     )
 

@@ -89,6 +89,9 @@ def explain_sketched(
         points_held(bar.dissimilarity_points, whole, noun),
         apart,
         f"It lies within enclave {bar.within_rank}." if bar.within else "",
+        "It is one census unit, which a jail, a campus or one housing estate can sway."
+        if bar.units == 1
+        else "",
     ]
     return " ".join(filter(None, parts))
 

@@ -106,7 +106,8 @@ def _listed(city: str, sources: Sequence[Source], group: str, settings: Settings
     chosen = state.one("history", list(areas.index), 0)
     st.subheader(shell.plain(f"Areas that are {at_least(together[0]['level'], group)}"))
     st.caption(words.ZONE)
-    for area in dict.fromkeys([chosen, *areas.index[:4]]):
+    # A lone area is all of them, and is said once.
+    for area in [1] if len(areas) == 2 else dict.fromkeys([chosen, *areas.index[:4]]):
         st.markdown(
             f"**{shell.plain(areas.at[area, 'Where'])}.** {shell.plain(areas.at[area, 'sentence'])}"
         )

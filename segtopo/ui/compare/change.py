@@ -67,7 +67,7 @@ def decade(family: Sequence[Source]) -> None:
         return
     figures = change_charts.figures(table, group, groups)
     figure = pickers.switch("Largest changes in", "figure", list(figures), text=figures.__getitem__)
-    chart = change_charts.largest_changes(table, figure, figures[figure])
+    chart = change_charts.largest_changes(table, figure)
     if clicked := elements.clicked(
         chart, "The largest rises and falls. The table below has them all.", "changes"
     ):

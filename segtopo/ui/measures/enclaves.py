@@ -46,6 +46,9 @@ def national(family: Sequence[Source]) -> None:
         "people": number(counted.capitalize(), format="%,d"),
         "share": number(f"{name} share", format="%.0f%%"),
         "dissimilarity_points": number("Points", help=words.HELP["points"], format="%.0f"),
+        "units": number(
+            "Tracts", help="One tract can be swayed by a jail, a campus or one housing estate."
+        ),
         "rank": number("Rank there"),
         "within": st.column_config.TextColumn(
             "Lies within", help="Its people are counted in that enclave too."

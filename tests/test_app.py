@@ -132,9 +132,3 @@ def test_the_presets_all_score_100_and_each_has_its_own_barcodes():
         "blocks": [[0] * 4, [0] + [1] * 4],
         "checkerboard": [[0] + [1] * 18] * 2,
     }
-
-
-def test_a_city_is_not_listed_as_most_like_itself(cities_2020):
-    placed = segtopo.place_among(cities_2020, segtopo.starter_atlas(), cities=["Milwaukee"])
-    nearest = placed["nearest"][0].split("; ")
-    assert len(nearest) == 5 and "Milwaukee, WI" not in nearest

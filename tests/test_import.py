@@ -74,11 +74,12 @@ def test_shapes_and_counts_of_different_years(real_data):
         )
 
 
-def test_a_city_of_the_atlas_is_placed_beside_itself(cities_2020):
-    placed = segtopo.place_among(cities_2020, segtopo.starter_atlas(), cities=["Akron", "Fresno"])
-    labels = segtopo.cluster(segtopo.starter_atlas()).labels
-    for row in placed.itertuples():
-        assert row.nearest.startswith(row.city) and row.cluster == labels[row.city]
+def test_a_city_of_the_atlas_is_placed_where_it_stands_and_is_not_its_own_peer(cities_2020):
+    atlas = segtopo.starter_atlas()
+    labels = segtopo.cluster(atlas).labels
+    for row in segtopo.place_among(cities_2020, atlas).itertuples():
+        assert row.nearest.split("; ") == list(segtopo.nearest_cities(atlas, row.city).index)
+        assert row.cluster == labels[row.city]
 
 
 def spreadsheet(*sheets):

@@ -48,7 +48,9 @@ def place_among(
         number = int(away[clustering.partition.medoids].argmin())
         # The reference may hold the city itself, which says nothing of who is like it.
         by_distance = clustering.labels.index[np.argsort(away, kind="stable")]
-        others = by_distance.drop(starter_name(new.names[position]), errors="ignore")
+        others = by_distance.drop(
+            [name := new.names[position], starter_name(name)], errors="ignore"
+        )
         found = {
             "cluster": number + 1,
             "medoid": clustering.medoids[number],

@@ -6,7 +6,7 @@ import streamlit as st
 
 from segtopo.atlas.model import Atlas
 from segtopo.data import gazetteer
-from segtopo.data.areas import starter_name
+from segtopo.data.areas import starter_cities, starter_name
 from segtopo.data.place import nouns
 from segtopo.figures import words
 from segtopo.figures.bar_table import atlas_bars
@@ -40,7 +40,10 @@ def one_year(city: str, source: Source, picked: Source, group: str, settings: Se
     if others.family not in (catalogue.CITIES, catalogue.METROS, *catalogue.SAMPLES):
         label, places = (
             ("100", catalogue.METROS)
-            if place.kind == "metro" or starter_name(city) != city
+            if place.kind == "metro"
+            or (
+                place.kind == "area" and starter_name(city) != city and city not in starter_cities()
+            )
             else ("112", catalogue.CITIES)
         )
         tabs["placed"] = (

@@ -54,10 +54,12 @@ sys.exit(code)
 """
 
 
-def command_cost(*words):
+def command_cost(*words, fails=False):
     """The seconds and the peak megabytes of one segtopo command."""
     started = time.perf_counter()
     command = [sys.executable, "-c", _MEASURED, *map(str, words)]
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == fails and (
+        not fails or "limit is" in done.stderr or "at most" in done.stderr
+    ), done.stderr
     return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024

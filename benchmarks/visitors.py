@@ -19,7 +19,11 @@ if __name__ == "__main__":
         f"http://127.0.0.1:{port}",
         [sys.executable, "-m", "segtopo", "--no-browser", "--port", port],
     )
-    with cold_cache(), running(command, port) as server, ThreadPoolExecutor(20) as pool:
+    with (
+        cold_cache(),
+        running(command, port, SEGTOPO_ALLOW_WRITES="0") as server,
+        ThreadPoolExecutor(20) as pool,
+    ):
         for seed in range(3):
             walks = [pool.submit(crowd.wander, address, number, seed=seed) for number in range(20)]
             taken = seconds(lambda walks=walks: [walk.result() for walk in walks])

@@ -113,7 +113,7 @@ def spreadsheet(*sheets):
         ),
         spreadsheet(pd.DataFrame({"Notes": ["Invented"]}), pd.read_csv(io.StringIO(CLEAN))),
     ],
-    ids=lambda table: repr(table[:24]),
+    ids=lambda table: "zip" if table[:2] == b"PK" else repr(table[:24]),
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(table):
     assert rows(with_table(table)) == EXPECTED

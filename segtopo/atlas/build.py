@@ -12,6 +12,7 @@ from segtopo.atlas.model import Atlas, settled
 from segtopo.base.arrays import Floats, Ints
 from segtopo.base.errors import SegtopoError
 from segtopo.base.progress import Progress
+from segtopo.data import limits
 from segtopo.indices.rings import ring_groups
 from segtopo.indices.table import DRAWS, KEY_COLUMNS, VALUE_COLUMNS, index_keys, index_values
 from segtopo.topology.methods import METHOD_VERSION, Method
@@ -85,6 +86,7 @@ def atlas_for(
         return data
     if settings.measure in STANDARDISED:
         cities = None
+    limits.check_cities(len(data.names if cities is None else cities))
     key = ("atlas", settings.method, None if cities is None else frozenset(cities))
     return data.derived.get(
         key, lambda: build_atlas(data, [settings], cities, progress, enclaves=False)

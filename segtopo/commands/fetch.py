@@ -8,6 +8,7 @@ from segtopo.commands.shared import progress_bar, protect, report, tell
 from segtopo.data import areas, store
 from segtopo.data.census.fetch import IncompleteFetchError, fetch
 from segtopo.data.dataset import Dataset
+from segtopo.data.units import DEFAULT_RULE
 
 
 def run(arguments: Namespace) -> None:
@@ -36,7 +37,7 @@ def _fetched(arguments: Namespace) -> Dataset:
             arguments.city,
             arguments.year,
             arguments.level,
-            arguments.rule,
+            arguments.rule or DEFAULT_RULE,
             arguments.mirror,
             not arguments.out,
             progress,
@@ -50,6 +51,6 @@ def _fetched(arguments: Namespace) -> Dataset:
 def _deliver(dataset: Dataset, arguments: Namespace) -> None:
     if arguments.out:
         dataset.save(arguments.out)
-    what = arguments.year, arguments.level, arguments.rule
+    what = arguments.year, arguments.level, arguments.rule or DEFAULT_RULE
     kept = sorted({str(store.census_path(*what, place.kind)) for place in dataset.places})
     report(dataset, arguments.out or " and ".join(kept))

@@ -121,7 +121,6 @@ _NEW_DATASET = [
         "a unit is in the city if most of its residents are (majority, the default), if 5%% of it is inside "
         "or it covers 2%% of the city (share), or if it meets the city at all",
         choices=units.RULES,
-        default=units.DEFAULT_RULE,
     ),
     _option("--out", "default: your data folder, which the app reads", metavar="DATA"),
 ]
@@ -377,7 +376,7 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
     "import": (
         "make a dataset from your own shapes and counts",
         [
-            _option("shapes", "a shapefile, GeoJSON, a GeoPackage or GeoParquet", metavar="SHAPES"),
+            _option("shapes", "a shapefile, GeoJSON, a GeoPackage, KML and more", metavar="SHAPES"),
             _option("--counts", "CSV, xlsx or zip (default: in the shapes)", metavar="TABLE"),
             _option("--name", "default: a column named city, or the file's name", metavar="CITY"),
             _option("--boundary", "keep only the units inside this", metavar="SHAPES"),
@@ -386,6 +385,9 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
             _option("--crs", "such as EPSG:2263, for shapes that name none or a wrong one"),
             _option("--layer", "which layer, if the file holds several"),
             _flag("--skip-unmatched", "leave out shapes that have no counts"),
+            _option(
+                "--values", "what the groups' numbers are (default: people)", choices=units.VALUES
+            ),
             _column("--id", "the table's ids"),
             _column("--shape-id", "the shapes' ids"),
             _column("--total", "all residents (default: the sum of the named groups)"),
@@ -394,7 +396,7 @@ COMMANDS: dict[str, tuple[str, list[Option]]] = {
             _column("--group-quarters-column", "the residents of jails, dormitories and the like"),
             _option(
                 "--group",
-                "a group's column; may be repeated",
+                "a group's column; may be repeated, and columns with one NAME are added up",
                 action="append",
                 default=[],
                 metavar="[NAME=]COLUMN",

@@ -3,13 +3,14 @@ from argparse import Namespace
 from segtopo.commands.shared import protect, report
 from segtopo.data import store
 from segtopo.data.importing.assemble import import_files
-from segtopo.data.importing.columns import Columns
+from segtopo.data.importing.columns import Columns, standard_name
 
 
 def run(arguments: Namespace) -> None:
     protect(arguments.out, [arguments.shapes, arguments.counts, arguments.boundary])
-    named = (each.rpartition("=") for each in arguments.group)
-    groups = {name or column: column for name, _, column in named}
+    groups: dict[str, list[str]] = {}
+    for name, _, column in (each.rpartition("=") for each in arguments.group):
+        groups.setdefault(name or standard_name(column), []).append(column)
     dataset = import_files(
         arguments.shapes,
         arguments.counts,
@@ -29,6 +30,7 @@ def run(arguments: Namespace) -> None:
         layer=arguments.layer,
         year=arguments.year,
         skip_unmatched=arguments.skip_unmatched,
+        values=arguments.values,
     )
     if arguments.out:
         dataset.save(arguments.out)

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -12,11 +12,12 @@ import pandas as pd
 from tqdm import tqdm
 
 from segtopo.atlas.model import Atlas
-from segtopo.base.errors import SegtopoError
+from segtopo.base.errors import SegtopoError, some
 from segtopo.base.output import check_writable, to_csv
 from segtopo.base.progress import Progress
 from segtopo.commands.stdout import emit
 from segtopo.data import store
+from segtopo.data.groups import default_groups
 from segtopo.data.shape_files import shape_format, write_shapes
 from segtopo.data.years import DEFAULT_YEAR
 from segtopo.sources import catalogue
@@ -36,7 +37,7 @@ def dataset_of(arguments: Namespace) -> "Dataset":
     from segtopo.data.dataset import read_dataset
 
     dataset = read_dataset(arguments.data)
-    tell(dataset.notes)
+    tell([*dataset.notes, *_left_out(arguments, dataset.groups)])
     return dataset
 
 
@@ -50,7 +51,16 @@ def data_of(arguments: Namespace) -> "Dataset | Atlas":
         )
     data = read_data(arguments.data)
     tell([] if isinstance(data, Atlas) else data.notes)
+    tell(_left_out(arguments, data.groups))
     return data
+
+
+def _left_out(arguments: Namespace, groups: Sequence[str]) -> list[str]:
+    """A note of the file's groups that this command passes over by default."""
+    rest = [group for group in groups if group not in default_groups(groups)]
+    if not rest or getattr(arguments, "groups", ()) is not None:
+        return []
+    return [f"Groups left out by default: {some(rest, 12)}. Name them with --groups."]
 
 
 def national_of(arguments: Namespace, year: int | None) -> "Dataset | Atlas":
@@ -66,7 +76,9 @@ def series_of(arguments: Namespace, years: Iterable[int]) -> list["Dataset | Atl
         return [source.load() for source in catalogue.over_time(national)]
     if arguments.places:
         raise SegtopoError("--places chooses a starter atlas, so it cannot go with files")
-    return [read_data(file) for file in arguments.files]
+    series = [read_data(file) for file in arguments.files]
+    tell(_left_out(arguments, series[-1].groups))
+    return series
 
 
 def tell(notes: Iterable[str]) -> None:

@@ -10,26 +10,22 @@ import pandas as pd
 from segtopo.atlas.build import atlas_for
 from segtopo.atlas.model import Atlas, settled
 from segtopo.base.arrays import Bools, Floats
-from segtopo.base.errors import SegtopoError
 from segtopo.base.progress import Progress
 from segtopo.compare.traits import as_compared, joint_traits
 from segtopo.compare.vectors import distances_from_products, vector_distances
+from segtopo.data import limits
 from segtopo.data.groups import partner_of
 from segtopo.topology.settings import BASELINES, DEFAULTS, Settings
 
 if TYPE_CHECKING:
     from segtopo.data.dataset import Dataset
 
-MAX_CITIES = 10_000
 # These compare a few figures of each city, and not its bars.
 _BY_FIGURES = ("traits", *BASELINES)
 
 
 def distance_matrix(atlas: Atlas, settings: Settings, progress: Progress | None = None) -> Floats:
-    if len(atlas.names) > MAX_CITIES:
-        raise SegtopoError(
-            f"it has {len(atlas.names):,} cities, and at most {MAX_CITIES:,} can be compared"
-        )
+    limits.check_cities(len(atlas.names))
     groups = settings.groups_among(atlas.groups)
     if settings.measure in _BY_FIGURES:
         figures = _figures(atlas, settings, groups, atlas)

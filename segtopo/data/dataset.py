@@ -121,9 +121,9 @@ class Dataset(Shared, Mapping[str, City]):
     def _attrs(self) -> dict[str, Any]:
         return self.provenance.as_attrs() | places_as_attrs(self.places)
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | Path, **attrs: str) -> None:
         frame = self.frame.copy()
-        frame.attrs = self._attrs()
+        frame.attrs = {**self._attrs(), **attrs}
         with replacing(path) as scratch:
             frame.to_parquet(scratch, compression="zstd")
 

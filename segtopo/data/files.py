@@ -35,6 +35,11 @@ class Provenance:
             str(attrs.get("counted") or _counted_in_first_release(str(attrs.get("title")))),
         )
 
+    @property
+    def name(self) -> str:
+        """The title without its year."""
+        return self.title.removesuffix(f", {self.year}")
+
     def as_attrs(self) -> dict[str, Any]:
         attrs = asdict(self)
         if self.counted == "people":

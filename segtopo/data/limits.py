@@ -8,11 +8,17 @@ MAX_UNITS = 1_000_000
 MAX_ROWS = 2_000_000
 MAX_VERTICES = 50_000_000
 MAX_GROUPS = 50
+MAX_CITIES = 10_000  # compared at once
 
 
 def check(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise SegtopoError(f"it has {amount:,} {what}, and the limit is {limit:,}")
+
+
+def check_cities(cities: int) -> None:
+    if cities > MAX_CITIES:
+        raise SegtopoError(f"it has {cities:,} cities, and at most {MAX_CITIES:,} can be compared")
 
 
 def stated() -> str:

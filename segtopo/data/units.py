@@ -10,3 +10,7 @@ DEFAULT_RULE: Rule = "majority"
 
 # The two sets of places in the starter atlas.
 STARTER_PLACES = ("cities", "metros")
+
+# What the numbers in the columns of groups are.
+Values = Literal["people", "percents", "shares"]
+VALUES: tuple[Values, ...] = get_args(Values)

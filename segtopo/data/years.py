@@ -17,7 +17,6 @@ class Census(NamedTuple):
     # Where the fields stand in a PL 94-171 header of fixed widths. Later ones are delimited.
     pl_header: Mapping[str, tuple[int, int]] | None
     pl_sorted_by_level: bool  # so that the tracts can be had from the start of the archive
-    api_variable: str  # filled in with the number of a line of table P2
     api_group_quarters: str | None
     centres: str  # of population, by block group
     redrawn_counties: frozenset[str]  # those of today whose code or limits were different then
@@ -52,7 +51,6 @@ CENSUSES = {
             ),
             pl_header=None,
             pl_sorted_by_level=True,
-            api_variable="P2_{:03}N",
             api_group_quarters="P5_001N",
             centres="geo/docs/reference/cenpop2020/blkgrp/CenPop2020_Mean_BG{fips}.txt",
             redrawn_counties=frozenset(),
@@ -68,7 +66,6 @@ CENSUSES = {
             pl_header=_HEADER_START
             | {"county": (27, 32), "tract": (54, 60), "block group": (60, 61), "block": (61, 65)},
             pl_sorted_by_level=False,
-            api_variable="P002{:03}",
             api_group_quarters=None,
             centres="geo/docs/reference/cenpop2010/blkgrp/CenPop2010_Mean_BG{fips}.txt",
             redrawn_counties=_SINCE_2010,
@@ -85,7 +82,6 @@ CENSUSES = {
             pl_header=_HEADER_START
             | {"county": (29, 34), "tract": (55, 61), "block group": (61, 62), "block": (62, 66)},
             pl_sorted_by_level=False,
-            api_variable="PL002{:03}",
             api_group_quarters=None,
             centres="geo/docs/reference/cenpop2000/blkgrp/bg_popcen.zip",
             redrawn_counties=_SINCE_2000,

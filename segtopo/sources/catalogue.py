@@ -13,7 +13,6 @@ from segtopo.atlas.build import build_atlas
 from segtopo.atlas.model import Atlas
 from segtopo.base.errors import NeedsUnitsError, SegtopoError, some
 from segtopo.base.memo import Memo
-from segtopo.base.output import slug
 from segtopo.base.paths import DATA_FILES_VARIABLE, PLACES_VARIABLE
 from segtopo.data import store
 from segtopo.data.files import Provenance, parquet_file
@@ -63,6 +62,7 @@ class Source:
     header: Callable[[], Header]  # called late, so that listing a bundled file does not open it
     load: Callable[[], "Dataset | Atlas"]
     rebuild: str = ""  # the command that makes a bundled file
+    kept: Path | None = None  # its file in the data folder
 
     @property
     def provenance(self) -> Provenance:
@@ -222,20 +222,13 @@ def census_before(provenance: Provenance) -> "Dataset | Atlas | None":
     return before.load() if before else None
 
 
-def from_upload(dataset: "Dataset") -> Source:
-    header = Header(dataset.provenance, dataset.names, True)
-    return Source(
-        *_named(dataset.provenance, "upload"),
-        dataset.provenance.year,
-        True,
-        lambda: header,
-        lambda: dataset,
-    )
-
-
-def _named(provenance: Provenance, kind: str) -> tuple[str, str]:
-    title = provenance.title.removesuffix(f", {provenance.year}")
-    return slug(f"{kind} {title.replace('.', '')}"), f"{title} ({kind})"
+def from_upload(dataset: "Dataset", number: int = 1) -> Source:
+    """`number` tells apart the uploads of one title."""
+    provenance, ending = dataset.provenance, f" {number}" if number > 1 else ""
+    header = Header(provenance, dataset.names, True)
+    family = store.title_id(provenance, "upload") + ending.replace(" ", "-")
+    label = f"{provenance.name} (upload{ending})"
+    return Source(family, label, provenance.year, True, lambda: header, lambda: dataset)
 
 
 def home_of(city: str, chosen: Source, everything: list[Source]) -> Source | None:
@@ -284,12 +277,13 @@ def from_file(path: Path, kind: str) -> Source:
 def _described(path: Path, kind: str, modified: int) -> Source:
     header = partial(_header, path, modified)
     provenance, _, has_units = header()
+    family = store.id_of(path, kind)
+    # A second import of one title ends in its number.
+    number = family.removeprefix(f"{store.title_id(provenance, kind)}-")
+    label = f"{provenance.name} ({kind}{f' {number}' if number.isdecimal() else ''})"
+    kept = None if kind == "file" else path
     return Source(
-        *_named(provenance, kind),
-        provenance.year,
-        has_units,
-        header,
-        partial(_read, path, modified),
+        family, label, provenance.year, has_units, header, partial(_read, path, modified), kept=kept
     )
 
 

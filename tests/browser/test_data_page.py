@@ -10,6 +10,12 @@ from tests.waiting import until
 AWKWARD = ["<img src=x onerror=alert(1)>", "=1+1", "**a**", "../a"]
 
 
+@pytest.fixture(scope="module")
+def shared_server():
+    with serving(SEGTOPO_ALLOW_WRITES="0") as address:
+        yield address
+
+
 def upload(visitor, **files):
     for key, path in files.items():
         with visitor.rerun():
@@ -26,13 +32,14 @@ def follow(visitor, label):
 
 
 @pytest.mark.parametrize("table", ["DECENNIALPL2020.P2-Data.csv", "il2020.pl_COMBINED_TRACT.csv"])
-def test_cook_county_by_upload_which_others_cannot_see(visit, server, real_data, table):
-    folder, visitor = real_data / "census-files", visit(f"{server}/Data?tab=import")
+def test_cook_county_by_upload_which_others_cannot_see(visit, shared_server, real_data, table):
+    folder, visitor = real_data / "census-files", visit(f"{shared_server}/Data?tab=import")
     upload(visitor, shapes=folder / "tl_2020_17031_tract20.zip", counts=folder / table)
     visitor.page.get_by_label("Name of the city").fill("Cook County")
     with visitor.rerun():
         visitor.page.keyboard.press("Enter")
     press(visitor, "Import")
+    visitor.sees("Temporary.")
     visitor.sees(
         "1,332 units, 5,275,541 people: 2,135,243 White, 1,185,601 Black, 408,691 Asian, 1,382,778 Hispanic"
     )
@@ -43,20 +50,79 @@ def test_cook_county_by_upload_which_others_cannot_see(visit, server, real_data,
     visit(visitor.page.url).sees("There is no city named “Cook County”")
 
 
-def test_unknown_columns_are_mapped_and_the_result_kept(visit, tmp_path):
-    voronoi(1).drop(columns="city").rename(columns={"total": "all", "black": "b"}).to_file(
-        tmp_path / "town.geojson"
-    )
+def test_an_error_opens_its_control_and_the_preview_is_corrected_before_the_import(visit, tmp_path):
+    frame = voronoi(1).drop(columns="city").rename(columns={"total": "all", "black": "b"})
+    frame.set_crs(None, allow_override=True).to_parquet(tmp_path / "town.parquet")
     with serving(SEGTOPO_HOME=str(tmp_path / "home")) as address:
         visitor = visit(f"{address}/Data?tab=import")
-        upload(visitor, shapes=tmp_path / "town.geojson")
-        press(visitor, "Import")
-        visitor.sees("The columns were not recognised")
+        page = visitor.page
+        upload(visitor, shapes=tmp_path / "town.parquet")
+        visitor.sees("name one with “Coordinate system”")
+        page.get_by_label("Coordinate system").fill("EPSG:32616")
+        with visitor.rerun():
+            page.keyboard.press("Enter")
+        visitor.sees("choose among them under “Group columns”")
+        assert "--" not in page.get_by_test_id("stAlert").inner_text()
         visitor.select("column-Total", "all")
+        visitor.sees("Columns not used: b.")
+        expect(page.locator(".units path")).to_have_count(60)
+        assert not list(tmp_path.rglob("home/**/*.parquet"))
+        visitor.tab("What is here")
+        visitor.tab("Bring your own files")
+        visitor.sees("Using town.parquet")
+        visitor.sees(f"{frame['all'].sum():,} people: {frame['white'].sum():,} White.")
         press(visitor, "Import")
-        press(visitor, "Keep it on this machine")
-        visitor.sees("Kept in your data folder")
+        visitor.sees("Kept in the data folder")
         visit(f"{address}/City?city=town").sees("town: the shape")
+
+
+def test_a_link_keeps_its_data_through_a_second_import_a_rename_and_a_removal(visit, tmp_path):
+    with serving(SEGTOPO_HOME=str(tmp_path / "home")) as address:
+        visitor = visit(f"{address}/Data?tab=import")
+        for count in (20, 30):
+            voronoi(1, count).drop(columns="city").to_file(tmp_path / "town.geojson")
+            upload(visitor, shapes=tmp_path / "town.geojson")
+            visitor.sees(f"In all, {count} units")
+            press(visitor, "Import")
+        first, second = (visitor.widget(f"card-imported-town{end}-None") for end in ("", "-2"))
+        link = f"{address}/City?data=imported-town&city=town"
+        visitor.page.bring_to_front()
+        first.get_by_role("button", name="Rename").click()
+        visitor.page.get_by_role("textbox", name="New name").fill("Old town")
+        press(visitor, "Save the name")
+        expect(first).to_contain_text("Old town")
+        visitor.page.keyboard.press("Escape")
+        expect(visit(link).page.locator(".units path")).to_have_count(20)
+        visitor.page.bring_to_front()
+        first.get_by_role("button", name="Remove").click()
+        press(visitor, "Remove it")
+        expect(first).to_have_count(0)
+        visit(link).sees("The data that this link names is not on this machine")
+        assert len(list((tmp_path / "home").rglob("removed/*/town.parquet"))) == 1
+        (tmp_path / "home" / "datasets" / "town-2.parquet").unlink()
+        visitor.page.bring_to_front()
+        visitor.tab("What is here")
+        visitor.tab("Bring your own files")
+        expect(second).to_have_count(0)
+
+
+def test_on_a_shared_server_every_upload_keeps_its_button_and_says_who_can_see_it(visit, tmp_path):
+    with serving(
+        "--host", "0.0.0.0", "--allow-writes", SEGTOPO_HOME=str(tmp_path / "home")
+    ) as address:
+        visitor = visit(f"{address}/Data?tab=import")
+        for name, count in (("aville", 20), ("bville", 30)):
+            voronoi(1, count).drop(columns="city").to_file(tmp_path / f"{name}.geojson")
+            upload(visitor, shapes=tmp_path / f"{name}.geojson")
+            press(visitor, "Import")
+        expect(visitor.page.get_by_text("Other visitors cannot see it")).to_have_count(2)
+        visitor.click(
+            visitor.widget("card-upload-aville-None").get_by_role("button", name="Keep it")
+        )
+        expect(visitor.widget("card-imported-aville-None")).to_contain_text(
+            "Anyone who opens this app can see it"
+        )
+        expect(visitor.page.get_by_text("Other visitors cannot see it")).to_have_count(1)
 
 
 def test_a_city_without_tracts_is_fetched_with_one_button(visit, tmp_path):

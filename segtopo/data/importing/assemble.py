@@ -3,9 +3,12 @@
 import io
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import geopandas as gpd
+import numpy as np
 import pandas as pd
+import shapely
 
 from segtopo.base.errors import SegtopoError, some
 from segtopo.data.crs import inert_crs
@@ -13,20 +16,25 @@ from segtopo.data.dataset import Dataset
 from segtopo.data.files import Provenance
 from segtopo.data.ids import plain_ids, unit_kind, with_lost_zeros
 from segtopo.data.importing import columns as recognise
-from segtopo.data.importing import variables
-from segtopo.data.importing.columns import Columns, find
+from segtopo.data.importing import coverage, layouts, meaning, variables
+from segtopo.data.importing.columns import Columns, Counts, find
 from segtopo.data.importing.join import joined, keys
-from segtopo.data.importing.numbers import parse_counts
+from segtopo.data.importing.numbers import has_fractions, parse_counts
 from segtopo.data.importing.pl_file import pl_year, read_pl
 from segtopo.data.importing.shapes import read_shapes
-from segtopo.data.importing.tables import read_table
+from segtopo.data.importing.tables import headings_of, read_table
 from segtopo.data.importing.uploads import InputFile, blaming
 from segtopo.data.membership import belonging
-from segtopo.data.units import DEFAULT_RULE, Rule
+from segtopo.data.units import DEFAULT_RULE, Rule, Values
 from segtopo.data.validation import GROUP_QUARTERS, NOT_GROUPS
 
 File = str | Path | InputFile
 _RECOGNISED = Columns()
+
+
+class Reading(NamedTuple):
+    dataset: Dataset
+    columns: Columns  # as they were understood
 
 
 def import_files(
@@ -36,83 +44,175 @@ def import_files(
     boundary: File | None = None,
     *,
     columns: Columns = _RECOGNISED,
-    rule: Rule = DEFAULT_RULE,
+    rule: Rule | None = None,
     crs: str | None = None,
     layer: str | None = None,
     year: int | None = None,
     skip_unmatched: bool = False,
+    values: Values | None = None,
 ) -> Dataset:
     """A dataset from shapes that hold their counts, or from shapes and a table.
 
-    The result's `notes` report what was joined, repaired and left out.
+    A column is a group only if `columns` names it, or if its code or usual name is known. `values` says
+    whether the groups are "people", "percents" or "shares". The result's `notes` report what was joined,
+    repaired and left out.
     """
-    shape_file, count_file = InputFile.of(shapes), counts and InputFile.of(counts)
+    options = Options(name, columns, rule, crs, layer, year, skip_unmatched, values)
+    return read_files(shapes, counts, boundary, options).dataset
+
+
+class Options(NamedTuple):
+    """As for `import_files`."""
+
+    name: str | None = None
+    columns: Columns = _RECOGNISED
+    rule: Rule | None = None
+    crs: str | None = None
+    layer: str | None = None
+    year: int | None = None
+    skip_unmatched: bool = False
+    values: Values | None = None
+
+
+def read_files(
+    shapes: File, counts: File | None, boundary: File | None, options: Options
+) -> Reading:
+    _refuse_idle(options, counts is not None, boundary is not None)
+    shape_file, count_file, given = (
+        InputFile.of(shapes),
+        counts and InputFile.of(counts),
+        options.columns,
+    )
     notes: list[str] = []
-    units = _located(shape_file, layer, crs)
-    year = year or Provenance.from_attrs(units.attrs, "").year
+    units = layouts.with_joined_ids(_located(shape_file, options.layer, options.crs))
     inside = pd.Series(True, units.index)
     if boundary:
-        inside[:] = belonging(
-            units.geometry, _located(InputFile.of(boundary), None, crs).geometry, rule
-        )
+        limits = _limits(InputFile.of(boundary), options.crs)
+        inside[:] = belonging(units.geometry, limits, options.rule or DEFAULT_RULE)
         if not inside.any():
-            raise SegtopoError(f"{shape_file.name}: no shape lies inside the boundary; see --rule")
+            raise SegtopoError(
+                f"{shape_file.name}: no shape lies inside the boundary; see --rule and --crs"
+            )
         notes.append(f"Left out {(~inside).sum():,} shapes outside the boundary.")
-
-    table_id: str | None
-    table = count_table(count_file, units, columns.given()) if count_file else units
+    table = count_table(count_file, units, given) if count_file else units
     with blaming((count_file or shape_file).name):
-        if count_file:
-            shape_id, table_id = recognise.id_columns(units, table, columns)
-            ids, table_ids = plain_ids(units[shape_id]), plain_ids(table[table_id])
-            own, theirs = keys(ids, table_ids)
-            wanted = theirs.isin(own[inside])
-        else:
-            table_id = find(units, columns.shape_id or columns.id, recognise.IDS)
-            ids = table_ids = plain_ids(units[table_id] if table_id else pd.Series(units.index + 1))
-            wanted = inside
-        usual = [] if name else ["city"]
-        city = _from_either(units, table, columns.city, usual)
-        label = _from_either(table, units, columns.name, recognise.NAMES)
-        taken = {table_id, *(each[1] for each in (city, label) if each)}
-        rows, published = _counts(table, table_ids[wanted], columns, taken, notes)
-        rows["geoid"] = table_ids
-        frame = gpd.GeoDataFrame({"geoid": ids}, geometry=units.geometry.array)
-        for heading, found in (("city", city), ("name", label)):
-            if found:
-                (rows if found[0] is table else frame)[heading] = found[0][found[1]]
-        if count_file:
-            if ids[inside].isna().any():
-                raise SegtopoError(
-                    f"shape {ids[inside].isna().idxmax() + 1} has no id in column {shape_id}"
-                )
-            elsewhere = theirs.isin(own) & ~wanted
-            frame = joined(
-                frame[inside], rows[~elsewhere & table_ids.notna()], notes, skip_unmatched
-            )
-            notes.insert(
-                0, f"Joined {len(frame):,} shapes to the table, by {shape_id} and {table_id}."
-            )
-        else:
-            frame = frame.join(rows.drop(columns="geoid"))[inside]
-        if city is None:
-            frame["city"] = name or shape_file.stem
-        year = year or table.attrs.get("year") or (published.year if published else None)
+        frame, understood, published = _units_with_counts(units, table, inside, options, notes)
+        year = _year(options.year, units, table, published)
+        title = options.name or shape_file.stem
+        if "city" not in frame:
+            frame["city"] = title
+        frame, groups = coverage.without_covers(frame, notes).copy(), list(understood.groups)
+        if options.values in ("percents", "shares") and not understood.total:
+            raise SegtopoError(f"{options.values} need a column of totals (--total)")
+        meaning.as_people(frame, groups, options.values, notes)
+        overlap = meaning.overlap(frame, groups, named=bool(given.groups))
+        frame = variables.with_other(frame) if published else frame
         files = " and ".join(Path(each.name).name for each in (shape_file, count_file) if each)
-        origin = f", as {published.name}" if published else ""
-        title = name or shape_file.stem
+        source = f"Imported from {files}{f', as {published.name}' if published else ''}. {overlap}"
         frame.attrs = Provenance(
-            f"{title}, {year}" if year else title, year, f"Imported from {files}{origin}."
+            f"{title}, {year}" if year else title, year, source.strip()
         ).as_attrs()
-        dataset = Dataset(frame)
-    dataset.notes = [*notes, *dataset.notes]
-    return dataset
+        dataset = coverage.with_gaps_closed(Dataset(frame))
+    dataset.notes = [*notes, *filter(None, [overlap]), *dataset.notes]
+    return Reading(dataset, understood)
+
+
+def _refuse_idle(options: Options, has_table: bool, has_boundary: bool) -> None:
+    """An option that could do nothing is a misunderstanding."""
+    if options.rule and not has_boundary:
+        raise SegtopoError("--rule says which units a boundary keeps, so it needs --boundary")
+    if options.skip_unmatched and not has_table:
+        raise SegtopoError(
+            "--skip-unmatched is for shapes with no row in a table, so it needs --counts"
+        )
+    if not has_table and len({options.columns.id, options.columns.shape_id} - {None}) > 1:
+        raise SegtopoError(
+            "with no --counts there is one column of ids, so give --id or --shape-id"
+        )
+    if reserved := {name.strip().lower() for name in options.columns.groups} & set(NOT_GROUPS):
+        raise SegtopoError(f"a group cannot be named {some(reserved)}")
+
+
+def _year(
+    given: int | None, units: pd.DataFrame, table: pd.DataFrame, published: variables.Table | None
+) -> int | None:
+    own = table.attrs.get("year") if table is not units else None
+    if given and own and given != own:
+        raise SegtopoError(f"it is the census of {own}, and --year is {given}")
+    return (
+        given
+        or own
+        or (published and published.year)
+        or Provenance.from_attrs(units.attrs, "").year
+    )
+
+
+def _units_with_counts(
+    units: gpd.GeoDataFrame,
+    table: pd.DataFrame,
+    inside: pd.Series,
+    options: Options,
+    notes: list[str],
+) -> tuple[gpd.GeoDataFrame, Columns, variables.Table | None]:
+    """The units that are `inside`, the columns as they were understood, and the published table, if any."""
+    given, apart = options.columns, table is not units
+    shape_id: str | None
+    table_id: str | None
+    if apart:
+        shape_id, table_id = recognise.id_columns(units, table, given)
+        ids, table_ids = plain_ids(units[shape_id]), plain_ids(table[table_id])
+        own, theirs = keys(ids, table_ids)
+        wanted = theirs.isin(own[inside])
+    else:
+        shape_id = table_id = find(units, given.shape_id or given.id, recognise.IDS)
+        ids = table_ids = plain_ids(units[table_id] if table_id else pd.Series(units.index + 1))
+        wanted = inside
+    city = _from_either(units, table, given.city, [] if options.name else ["city"])
+    label = _from_either(table, units, given.name, recognise.NAMES)
+    quarters = find(table, given.group_quarters, [GROUP_QUARTERS])
+    taken = {table_id, quarters, *(each[1] for each in (city, label) if each)}
+    found = recognise.count_columns(table, given, taken)
+    rows = _counts(table, table_ids[wanted], found, quarters, notes)
+    if found.published:
+        meaning.check_table(table, found.published, options.year, rows)
+    else:
+        used = {
+            *taken,
+            *layouts.JOINED_IDS,
+            "geometry",
+            *(each for own in found.columns.values() for each in own),
+        }
+        if unused := [column for column in headings_of(table) if column not in used]:
+            notes.append(f"Columns not used: {some(unused, 12)}.")
+    rows["geoid"] = table_ids
+    frame = gpd.GeoDataFrame({"geoid": ids}, geometry=units.geometry.array)
+    for heading, source in (("city", city), ("name", label)):
+        if source:
+            (rows if source[0] is table else frame)[heading] = source[0][source[1]]
+    if apart:
+        if ids[inside].isna().any():
+            raise SegtopoError(
+                f"shape {ids[inside].isna().idxmax() + 1} has no id in column {shape_id}"
+            )
+        elsewhere = theirs.isin(own) & ~wanted
+        frame = joined(
+            frame[inside], rows[~elsewhere & table_ids.notna()], notes, options.skip_unmatched
+        )
+        notes.insert(0, f"Joined {len(frame):,} shapes to the table, by {shape_id} and {table_id}.")
+    else:
+        frame = frame.join(rows.drop(columns="geoid"))[inside]
+    groups = dict(found.columns)
+    (total,) = groups.pop("total", [None])
+    understood = Columns(
+        table_id, shape_id, total, groups, city and city[1], label and label[1], quarters
+    )
+    return frame, understood, found.published
 
 
 def count_table(
-    file: InputFile, units: gpd.GeoDataFrame, headings: Iterable[str] = ()
+    file: InputFile, units: gpd.GeoDataFrame, given: Columns = _RECOGNISED
 ) -> pd.DataFrame:
-    """The cells of a table or, from a PL 94-171 archive, the rows of the shapes' own level."""
+    """The cells of a table that may be used or, from a PL 94-171 archive, the rows of the shapes' own level."""
     with blaming(file.name):
         if file.is_zip and (year := pl_year(file.archive().namelist())):
             column = find(units, None, recognise.IDS)
@@ -132,7 +232,11 @@ def count_table(
             )
             table.attrs["year"] = year
             return table
-    return read_table(file, [*recognise.HEADINGS, *headings])
+    table = read_table(
+        file, [*recognise.HEADINGS, *given.given()], recognise.may_be_used(given, units.columns)
+    )
+    with blaming(file.name):
+        return layouts.with_joined_ids(layouts.widened(layouts.without_labels(table)))
 
 
 def _located(file: InputFile, layer: str | None, crs: str | None) -> gpd.GeoDataFrame:
@@ -148,6 +252,22 @@ def _located(file: InputFile, layer: str | None, crs: str | None) -> gpd.GeoData
     return shapes
 
 
+def _limits(file: InputFile, crs: str | None) -> gpd.GeoSeries:
+    """The area that a boundary encloses. `crs` is the units', and serves only if its own cannot."""
+    drawn = read_shapes(file)
+    if drawn.crs is None or (drawn.crs.is_geographic and (np.abs(drawn.total_bounds) > 360).any()):
+        drawn = _located(file, None, crs)
+    parts = shapely.get_parts(shapely.get_parts(drawn.geometry.to_numpy()))
+    dimensions = shapely.get_dimensions(parts)
+    enclosed = shapely.build_area(shapely.union_all(parts[dimensions == 1]))
+    areas = gpd.GeoSeries([*parts[dimensions == 2], enclosed], crs=drawn.crs)
+    if areas.is_empty.all():
+        raise SegtopoError(
+            f"{file.name}: it encloses no area; a boundary is polygons or closed lines"
+        )
+    return areas[~areas.is_empty]
+
+
 def _from_either(
     first: pd.DataFrame, second: pd.DataFrame, given: str | None, usual: Iterable[str]
 ) -> tuple[pd.DataFrame, str] | None:
@@ -160,37 +280,37 @@ def _from_either(
 
 
 def _counts(
-    table: pd.DataFrame, ids: pd.Series, given: Columns, taken: set[str | None], notes: list[str]
-) -> tuple[pd.DataFrame, variables.Table | None]:
+    table: pd.DataFrame, ids: pd.Series, found: Counts, quarters: str | None, notes: list[str]
+) -> pd.DataFrame:
     """Every row's counts as numbers. Only the rows of `ids` need to be sound."""
-    wanted = table.index.isin(ids.index)
-    quarters = find(table, given.group_quarters, [GROUP_QUARTERS])
-    found, published = recognise.count_columns(
-        table[wanted] if wanted.any() else table, given, {*taken, quarters}
+    wanted, decimal = table.index.isin(ids.index), table.attrs.get("decimal", ".")
+    sums = found.columns | ({GROUP_QUARTERS: [quarters]} if quarters else {})
+    columns = list(dict.fromkeys(column for own in sums.values() for column in own))
+    fractional = any(has_fractions(table[column], decimal) for column in columns)
+    numbers = pd.DataFrame(
+        {column: parse_counts(table[column], decimal, fractional) for column in columns}
     )
-    if quarters:
-        found[GROUP_QUARTERS] = quarters
-    if reserved := set(given.groups) & set(NOT_GROUPS):
-        raise SegtopoError(f"a group cannot be named {some(reserved)}")
-    decimal = table.attrs.get("decimal", ".")
-    rows = pd.DataFrame(
-        {name: parse_counts(table[column], decimal) for name, column in found.items()}
-    )
-    for name, column in found.items():
-        typed = table[column].astype("str").fillna("").str.strip()
-        if (bad := wanted & rows[name].isna() & (typed != "")).any():
+    for column in columns:
+        typed = table[column][wanted & numbers[column].isna()].astype("str").fillna("").str.strip()
+        if len(bad := typed[typed != ""]):
             raise SegtopoError(
-                f"line {bad.idxmax()} (unit {ids[bad.idxmax()]}) has “{typed[bad].iloc[0]}” in column "
+                f"line {bad.index[0]} (unit {ids[bad.index[0]]}) has “{bad.iloc[0]}” in column "
                 f"{column}, which is not a count"
             )
+    # A negative number is a code for "missing", which a sum would hide.
+    rows = pd.DataFrame(
+        {
+            name: numbers[own]
+            .sum(axis=1, skipna=False)
+            .mask((numbers[own] < 0).any(axis=1), numbers[own].min(axis=1))
+            for name, own in sums.items()
+        }
+    )
     if "total" not in rows:
         rows["total"] = rows.drop(columns=GROUP_QUARTERS, errors="ignore").sum(axis=1, skipna=False)
         notes.append("There is no total column, so each total is the sum of the groups.")
-    pairs = [name if name == column else f"{name} = {column}" for name, column in found.items()]
-    notes.append(f"Read {published.name if published else 'the counts'}: {', '.join(pairs)}.")
-    unused = [
-        str(column) for column in table if column not in {*found.values(), *taken, "geometry"}
-    ]
-    if unused and not published:
-        notes.append(f"Columns not used: {some(unused, 12)}.")
-    return variables.with_other(rows) if published else rows, published
+    pairs = [name if own == [name] else f"{name} = {' + '.join(own)}" for name, own in sums.items()]
+    notes.append(
+        f"Read {found.published.name if found.published else 'the counts'}: {', '.join(pairs)}."
+    )
+    return rows

@@ -1,34 +1,38 @@
 """Which column is which: as the user says, or else as recognised."""
 
+import itertools
 import re
-from collections.abc import Mapping, Sequence
+import shlex
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pandas as pd
 
-from segtopo.base.errors import SegtopoError, resolve_name
+from segtopo.base.errors import SegtopoError, resolve_name, some
 from segtopo.data.groups import CENSUS_GROUPS
 from segtopo.data.ids import join_keys, plain_ids
 from segtopo.data.importing import variables
-from segtopo.data.importing.numbers import parse_counts
-from segtopo.data.importing.tables import plain_name
+from segtopo.data.importing.layouts import ID_PART, JOINED_IDS, LONG_FORM
+from segtopo.data.importing.tables import headings_of, plain_name
+from segtopo.data.validation import GROUP_QUARTERS
 
-IDS = ("geoid", "geoid20", "geoid10", "geoidfq", "geocode", "gisjoin", "id", "fips", "tractid")
-TOTALS = ("total", "totalpopulation", "totalpop", "population", "pop")
+IDS = (
+    "geoid", "geoid20", "geoid10", "geoidfq", "ctidfp00", "geocode", "gisjoin", "id", "fips", "tractid",
+    *map(plain_name, JOINED_IDS),
+)  # fmt: skip
 NAMES = ("name", "namelsad")
 HEADINGS = (
     *IDS,
-    *TOTALS,
-    *CENSUS_GROUPS,
+    *variables.COUNTS,
+    *LONG_FORM,
+    "population",
+    "pop",
     *(each for table in variables.TABLES for each in table.columns),
 )
-
-# Whole numbers that describe a unit and count nobody.
-_NOT_COUNTS = re.compile(
-    r"((o?f|object|ogcf|geo|unit|area|zone|row)?id|index|unnamed|no|row|year|ward|district|zip|"
-    r"(state|county|tract|block|blkgrp)(ce)?|a?land|a?water|lat|lon|lng|x|y|sumlev|lsad|name|"
-    r"shape.*|.*(fp|code|fips|area|pct|percent))\d*"
-)
+_CODES = {
+    plain_name(each) for table in variables.TABLES for each in (*table.columns, table.not_hispanic)
+}
 
 
 class UnknownColumnsError(SegtopoError):
@@ -42,13 +46,20 @@ class Columns:
     id: str | None = None
     shape_id: str | None = None
     total: str | None = None
-    groups: Mapping[str, str] = field(default_factory=dict)  # from each group's name to its column
+    # From each group's name to its column, or to several that are added up.
+    groups: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
     city: str | None = None
     name: str | None = None
     group_quarters: str | None = None
 
     def given(self) -> list[str]:
-        return [each for each in (self.id, self.total, self.city, *self.groups.values()) if each]
+        single = (self.id, self.total, self.city, self.name, self.group_quarters)
+        return [*filter(None, single), *itertools.chain(*self.group_columns().values())]
+
+    def group_columns(self) -> dict[str, list[str]]:
+        return {
+            name: [own] if isinstance(own, str) else list(own) for name, own in self.groups.items()
+        }
 
 
 def find(table: pd.DataFrame, given: str | None, usual: Sequence[str] = ()) -> str | None:
@@ -57,11 +68,11 @@ def find(table: pd.DataFrame, given: str | None, usual: Sequence[str] = ()) -> s
         return next((by_plain[name] for name in map(plain_name, usual) if name in by_plain), None)
     if given in table:
         return given
-    return by_plain.get(plain_name(given)) or resolve_name(given, map(str, table.columns), "column")
+    return by_plain.get(plain_name(given)) or resolve_name(given, headings_of(table), "column")
 
 
 def _unknown(what: str, table: pd.DataFrame) -> UnknownColumnsError:
-    names = [str(column) for column in table.columns if column != "geometry"]
+    names = [column for column in headings_of(table) if column != "geometry"]
     shown = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
     return UnknownColumnsError(f"say which column holds {what}; the columns are {shown}")
 
@@ -73,7 +84,7 @@ def id_columns(shapes: pd.DataFrame, counts: pd.DataFrame, given: Columns) -> tu
         if column := find(table, named):
             return [column]
         usual = [str(each) for name in IDS for each in table if plain_name(each) == name]
-        common = set(map(plain_name, other)) - {"city", *TOTALS}
+        common = set(map(plain_name, other)) - {"city", "population", "pop", *variables.COUNTS}
         return usual or [str(each) for each in table if plain_name(each) in common]
 
     ours, theirs = options(shapes, given.shape_id, counts), options(counts, given.id, shapes)
@@ -93,44 +104,131 @@ def id_columns(shapes: pd.DataFrame, counts: pd.DataFrame, given: Columns) -> tu
     return best[0]
 
 
-def count_columns(
-    table: pd.DataFrame, given: Columns, taken: set[str | None]
-) -> tuple[dict[str, str], variables.Table | None]:
-    """From `total` and each group to its column, and the published table that they come from."""
-    if not given.groups:
-        for published in variables.TABLES:
-            found = [find(table, None, [column]) for column in published.columns]
-            if None not in found:
-                return dict(zip(variables.COUNTS, map(str, found), strict=True)), published
-    total = find(table, given.total, TOTALS)
-    groups = {name: str(find(table, column)) for name, column in given.groups.items()}
-    if total and not groups:
-        groups = _plain_groups(table, total, taken)
-    if not groups:
-        raise _unknown(
-            "each group (--group)" if total else "the total (--total) and each group (--group)",
-            table,
+class Counts(NamedTuple):
+    """The columns that add up to `total` and to each group, and the published table that they come from."""
+
+    columns: dict[str, list[str]]
+    published: variables.Table | None = None
+
+
+def may_be_used(given: Columns, shapes: Iterable[object]) -> Callable[[str], bool]:
+    """A test of a table's headings, so that its other columns need not be kept."""
+    named = {
+        *map(
+            plain_name,
+            [*given.given(), *shapes, *HEADINGS, *NAMES, "city", "other", GROUP_QUARTERS],
+        ),
+        *_CODES,
+    }
+    patterns = [variables.NHGIS_ESTIMATE, ID_PART, *itertools.chain(*variables.USUAL.values())]
+    return lambda heading: (
+        (name := plain_name(heading)) in named or any(each.fullmatch(name) for each in patterns)
+    )
+
+
+def count_columns(table: pd.DataFrame, given: Columns, taken: set[str | None]) -> Counts:
+    """A column is a group only if the user names it, or if its code or its usual name is known."""
+    free = [str(column) for column in table if column not in taken]
+    published = _published(table)
+    coded = (
+        {}
+        if published is None
+        else {
+            name: [str(find(table, code))]
+            for name, code in zip(variables.COUNTS, published.columns, strict=True)
+        }
+    )
+    if (
+        total := find(table, given.total)
+        or next(iter(coded.get("total", [])), None)
+        or _usual(free, "total")
+    ):
+        coded["total"] = [total]
+    if given.groups:
+        groups = {
+            name: [str(find(table, each)) for each in own]
+            for name, own in given.group_columns().items()
+        }
+        if twice := [name for name, own in groups.items() if len(set(own)) < len(own)]:
+            raise SegtopoError(f"the group {twice[0]} names one column twice")
+        return Counts(({"total": [total]} if total else {}) | groups)
+    if published:
+        return Counts(coded, published)
+    groups = {name: [column] for name in CENSUS_GROUPS if (column := _usual(free, name))}
+    if not (total and groups):
+        raise _no_groups(
+            table, [each for each in headings_of(table) if each not in {*taken, total}], bool(total)
         )
-    return ({"total": total} if total else {}) | groups, None
+    if other := find(table, None, ["other"]):
+        groups["other"] = [other]
+    return Counts(coded | groups)
 
 
-def _plain_groups(table: pd.DataFrame, total: str, taken: set[str | None]) -> dict[str, str]:
-    """The Census groups by name, and any other column that mostly looks like a part of the total."""
-    decimal, groups = table.attrs.get("decimal", "."), {}
-    people = parse_counts(table[total], decimal)
-    for column in map(str, table.columns):
-        name = plain_name(column)
-        if column in (total, "geometry", *taken) or _NOT_COUNTS.fullmatch(name):
-            continue
-        if name in (*CENSUS_GROUPS, "other"):
-            groups[name] = column
-        elif not pd.api.types.is_bool_dtype(table[column]):
-            try:
-                numbers = parse_counts(table[column], decimal)
-            except SegtopoError:
-                continue
-            if (
-                numbers.between(0, people) & (numbers == numbers.round())
-            ).sum() > people.count() / 2:
-                groups[column] = column
-    return groups
+def standard_name(column: str) -> str:
+    """The Census group that a heading usually means, or else the heading."""
+    return next((group for group in CENSUS_GROUPS if _usual([column], group)), column)
+
+
+def _usual(columns: list[str], name: str) -> str | None:
+    for pattern in variables.USUAL[name]:
+        found = [column for column in columns if pattern.fullmatch(plain_name(column))]
+        found = [column for column in found if plain_name(column) == name] or found
+        if len(found) > 1:
+            option = "--total" if name == "total" else "--group"
+            raise UnknownColumnsError(
+                f"{' and '.join(found)} could each be {name}; say which with {option}"
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _published(table: pd.DataFrame) -> variables.Table | None:
+    """An NHGIS survey code counts only if the line of labels, or the codebook, says what it is."""
+    present = set(map(plain_name, table))
+    codes = {
+        found[1].upper() for name in present if (found := variables.NHGIS_ESTIMATE.fullmatch(name))
+    }
+    described = re.findall(
+        r"Source code:\s*B03002\s+NHGIS code:\s*(\w+)", table.attrs.get("codebook", "")
+    )
+    for published in (*variables.TABLES, *map(variables.nhgis_survey, sorted(codes))):
+        if present.issuperset(map(plain_name, published.columns)) and (
+            published in variables.TABLES
+            or published.columns[0][:-4] in described
+            or labels_agree(table, published)
+        ):
+            return published
+    return None
+
+
+def labels_agree(table: pd.DataFrame, published: variables.Table) -> bool | None:
+    """Whether the line of labels says what the codes should mean, or None if it says nothing."""
+    labels = table.attrs.get("labels", {})
+    *races, hispanic = said = [
+        str(labels.get(find(table, code), "")).lower() for code in published.columns[1:]
+    ]
+    if len(set(said)) == 1:
+        return None
+    named = all(group in label for group, label in zip(CENSUS_GROUPS, said, strict=True))
+    return (
+        named
+        and "not hispanic" not in hispanic
+        and not any("hispanic or latino" in label.replace("not hispanic", "") for label in races)
+    )
+
+
+def _no_groups(table: pd.DataFrame, others: list[str], has_total: bool) -> UnknownColumnsError:
+    candidates = [
+        each for each in others if each != "geometry" and plain_name(each) not in (*IDS, *NAMES)
+    ]
+    options = " ".join(f"--group {shlex.quote(each)}" for each in candidates[:6])
+    what = "each group" if has_total else "the total (--total) and each group"
+    return UnknownColumnsError(
+        f"say which column holds {what}, since none has a name that is known. "
+        + (
+            f"The candidates are {some(candidates, 12)}; keep those you mean of: {options}"
+            if candidates
+            else "It has no other"
+        )
+    )

@@ -5,19 +5,31 @@ import pandas as pd
 from segtopo.base.errors import SegtopoError
 
 
-def parse_counts(cells: pd.Series, decimal: str = ".") -> pd.Series:
-    """Numbers, and NaN where a cell holds none. `decimal` is the mark that the table should use."""
+def has_fractions(cells: pd.Series, decimal: str) -> bool:
+    """Whether any cell can only be a fraction written with this mark."""
+    return bool(
+        cells.astype("str").str.fullmatch(rf"(0|\d{{4,}})[{decimal}]\d+|\d+[{decimal}]\d\d?").any()
+    )
+
+
+def parse_counts(cells: pd.Series, decimal: str = ".", fractional: bool = False) -> pd.Series:
+    """Numbers, and NaN where a cell holds none.
+
+    `decimal` is the mark that the table should use, and `fractional` whether any column is known to use it.
+    """
     if pd.api.types.is_numeric_dtype(cells):
         return cells.astype("float64")
+    if cells.astype("str").str.fullmatch(r"[0-9]+").all():
+        return cells.astype("str").astype("float64")
     text = (
         cells.astype("str")
         .str.normalize("NFKC")
         .str.replace(r"\(r\d+\)$|^['+]|[\s\u00a0\u202f’]|'", "", regex=True)
     )
     thousands = "[,]" if decimal == "." else "[.]"
-    if text.str.fullmatch(rf"(0|\d{{4,}}){thousands}\d+|\d+{thousands}\d\d?").any():
+    if has_fractions(text, thousands[1]):
         thousands, decimal = f"[{decimal}]", thousands[1]
-    if not text.str.fullmatch(rf"(0|\d{{4,}})[{decimal}]\d+|\d+[{decimal}]\d\d?").any():
+    if not (fractional or has_fractions(text, decimal)):
         doubtful = text[text.str.fullmatch(rf"[1-9]\d{{0,2}}[{decimal}]\d{{3}}")]
         # Beside plain numbers under 1,000, a mark on only the longer ones can only group digits.
         if (

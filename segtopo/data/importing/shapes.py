@@ -1,7 +1,7 @@
-"""Shapes from a shapefile, GeoJSON, a GeoPackage or GeoParquet, read as data only.
+"""Shapes from a user's file, read as data only.
 
 GDAL follows what a file says: a virtual layer, a linked CRS or a database view can name any
-path or address. So it sees only shapefiles, which cannot, and the others are read directly.
+path or address. So it sees only formats that cannot, or files that were written again without links.
 """
 
 import io
@@ -22,13 +22,26 @@ from segtopo.data import limits
 from segtopo.data.crs import inert_crs
 from segtopo.data.dataset import read_geoparquet
 from segtopo.data.files import ParquetFile
+from segtopo.data.importing import gdal_formats
 from segtopo.data.importing.uploads import InputFile, blaming, only
 
-SUFFIXES = (".shp", ".geojson", ".json", ".gpkg", ".parquet", ".geoparquet")
+SUFFIXES = (
+    ".shp",
+    ".geojson",
+    ".json",
+    ".gpkg",
+    ".parquet",
+    ".geoparquet",
+    ".topojson",
+    ".kml",
+    ".kmz",
+    ".fgb",
+)
 _SHAPEFILE_MARK = (9994).to_bytes(4, "big")
 _ENVELOPE_BYTES = (0, 32, 48, 48, 64, 0, 0, 0)
 _UNREADABLE = (
-    ValueError, LookupError, TypeError, AttributeError, RecursionError, sqlite3.Error, pd.errors.DatabaseError,
+    ValueError, SyntaxError, LookupError, TypeError, AttributeError, RecursionError,
+    sqlite3.Error, pd.errors.DatabaseError,
     pa.ArrowException, shapely.errors.ShapelyError, pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError,
 )  # fmt: skip
 
@@ -52,19 +65,36 @@ def read_shapes(file: InputFile, layer: str | None = None) -> gpd.GeoDataFrame:
 def _read(file: InputFile, layer: str | None) -> gpd.GeoDataFrame:
     if file.is_zip and not file.members(*SUFFIXES) and file.members(".zip"):
         file = file.member(only(file.members(".zip"), "archive"))  # NHGIS zips its zips.
+    if file.is_zip and file.members(".gdbtable"):
+        return gdal_formats.geodatabase(file, layer)
     if file.is_zip:
         names = file.members(".shp") or file.members(*SUFFIXES)
-        name = only(names, "layer", layer if len(names) > 1 else None)
-        if name.lower().endswith(".shp"):
+        # A KMZ with layers has an index that only links to them.
+        names = [name for name in names if name != "doc.kml"] or names
+        if len(names) > 1 or file.members(".shp"):
+            names, layer = [only(names, "layer", layer)], None
+        if (name := only(names, "layer")).lower().endswith(".shp"):
             return _shapefile(file, name[:-4])
         file = file.member(name)
-    if file.content.startswith(b"PAR1"):
-        return read_geoparquet(ParquetFile(io.BytesIO(file.content)))
     if file.content.startswith(b"SQLite format 3"):
         return _geopackage(file.content, layer)
-    if file.suffix in (".geojson", ".json"):
-        return _geojson(file.content)
-    raise SegtopoError("it is not a zipped shapefile, GeoJSON, a GeoPackage or GeoParquet")
+    if file.suffix == ".kml":
+        return gdal_formats.kml(file.content, layer)
+    if file.suffix in (".geojson", ".json", ".topojson"):
+        return _json(file.content, layer)
+    _refuse_layer(layer)
+    if file.content.startswith(b"PAR1"):
+        return read_geoparquet(ParquetFile(io.BytesIO(file.content)))
+    if file.content.startswith(gdal_formats.FLATGEOBUF_MARK):
+        return gdal_formats.flatgeobuf(file.content)
+    raise SegtopoError(
+        "it is not a zipped shapefile or geodatabase, GeoJSON, TopoJSON, KML, FlatGeobuf, a GeoPackage or GeoParquet"
+    )
+
+
+def _refuse_layer(layer: str | None) -> None:
+    if layer:
+        raise SegtopoError("it has no layers, so it takes no --layer")
 
 
 def _shapefile(file: InputFile, stem: str) -> gpd.GeoDataFrame:
@@ -93,13 +123,20 @@ def _shapefile(file: InputFile, stem: str) -> gpd.GeoDataFrame:
     )
 
 
-def _geojson(content: bytes) -> gpd.GeoDataFrame:
+def _json(content: bytes, layer: str | None) -> gpd.GeoDataFrame:
+    # Counted before parsing, which takes ten times the file's size in memory.
+    units = max(content.count(b'"Feature"'), content.count(b'"arcs"') - 1)
+    limits.check(units, limits.MAX_UNITS, "units")
     document = json.loads(content)
+    named = document.get("crs") or {"type": "name", "properties": {"name": "EPSG:4326"}}
+    if named["type"] != "name":
+        raise SegtopoError("its CRS is a link, which is not followed; save it in EPSG:4326")
+    crs = inert_crs(named["properties"]["name"])
     if document["type"] == "Topology":
-        raise SegtopoError("it is TopoJSON; save it as GeoJSON")
+        return gdal_formats.topojson(document, layer).set_crs(crs, allow_override=True)
+    _refuse_layer(layer)
     lone = document if document["type"] == "Feature" else {"geometry": document}
     features = document.get("features", [lone])
-    limits.check(len(features), limits.MAX_UNITS, "units")
     rows = [
         ({"id": each["id"]} if "id" in each else {}) | (each.get("properties") or {})
         for each in features
@@ -107,12 +144,7 @@ def _geojson(content: bytes) -> gpd.GeoDataFrame:
     shapes = [
         shapely.geometry.shape(each["geometry"]) if each["geometry"] else None for each in features
     ]
-    crs = document.get("crs") or {"type": "name", "properties": {"name": "EPSG:4326"}}
-    if crs["type"] != "name":
-        raise SegtopoError("its CRS is a link, which is not followed; save it in EPSG:4326")
-    return gpd.GeoDataFrame(
-        pd.DataFrame(rows), geometry=shapes, crs=inert_crs(crs["properties"]["name"])
-    )
+    return gpd.GeoDataFrame(pd.DataFrame(rows), geometry=shapes, crs=crs)
 
 
 def _geopackage(content: bytes, layer: str | None) -> gpd.GeoDataFrame:
@@ -128,11 +160,13 @@ def _geopackage(content: bytes, layer: str | None) -> gpd.GeoDataFrame:
         if not {"gpkg_geometry_columns", "gpkg_spatial_ref_sys"} <= tables:
             raise SegtopoError("it is a database, but not a GeoPackage")
         found = database.execute(
-            "SELECT table_name, column_name, organization, organization_coordsys_id, definition "
+            "SELECT table_name, geometry_type_name, column_name, organization, organization_coordsys_id, definition "
             "FROM gpkg_geometry_columns JOIN gpkg_spatial_ref_sys USING (srs_id) "
-            "WHERE geometry_type_name NOT LIKE '%POINT' AND geometry_type_name NOT LIKE '%LINESTRING'"
-        )
-        layers = {name: rest for name, *rest in found if name in tables}
+            "WHERE geometry_type_name NOT LIKE '%POINT'"
+        ).fetchall()
+        # Lines count only where there are no areas, as in a boundary.
+        found = [row for row in found if "LINE" not in row[1]] or found
+        layers = {name: rest for name, _, *rest in found if name in tables}
         name = only(sorted(layers), "layer", layer)
         column, authority, code, definition = layers[name]
         quoted = '"' + name.replace('"', '""') + '"'

@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import charset_normalizer
@@ -19,8 +19,13 @@ from segtopo.data.importing.uploads import InputFile, blaming, only
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _SEPARATORS = ",;\t|"
 _ROWS_TO_SEARCH = 50
+_ROWS_FOR_A_HEADER = 2_000
 _SAMPLE_BYTES = 2**20
+_CELLS_AT_ONCE = 2_000_000
 _NOT_DATA = re.compile(r"metadata|notes|codebook|readme", re.I)
+
+# A shape written as text is one long cell, and so is a whole line under the wrong separator.
+csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 
 def plain_name(column: object) -> str:
@@ -28,25 +33,37 @@ def plain_name(column: object) -> str:
     return re.sub(r"[\W_]+", "", str(column)).casefold()
 
 
-def read_table(file: InputFile, headings: Iterable[str] = ()) -> pd.DataFrame:
-    """All cells as text, indexed by line number. `headings` help to find the header row.
+def read_table(
+    file: InputFile, headings: Iterable[str] = (), wanted: Callable[[str], bool] = bool
+) -> pd.DataFrame:
+    """The `wanted` columns as text, indexed by line number. `headings` help to find the header row.
 
-    `attrs["decimal"]` is the decimal mark that the separator implies.
+    `attrs` has all its `headings`, the `decimal` mark that its separator implies, and any `codebook`.
     """
-    known = {plain_name(heading) for heading in headings}
+    known, codebook = {plain_name(heading) for heading in headings}, ""
     with blaming(file.name):
         if file.is_zip and not file.members("[content_types].xml", "mimetype"):
+            for name in file.members("codebook.txt"):
+                codebook += file.member(name).content.decode("latin-1")
             names = file.members(*SUFFIXES)
             file = file.member(
                 only([name for name in names if not _NOT_DATA.search(name)] or names, "table")
             )
-        if file.is_zip or file.suffix == ".xls":
-            cells, separator = _sheet(file, known), ","
-        else:
-            cells, separator = _delimited(file.content, known)
-        table = _under_header(cells, known)
-    table.attrs["decimal"] = "," if separator == ";" else "."
+        try:
+            if file.is_zip or file.suffix == ".xls":
+                parts, separator = iter([_sheet(file, known)]), ","
+            else:
+                parts, separator = _delimited(file.content, known)
+            table = _under_header(parts, known, wanted)
+        except (csv.Error, pd.errors.ParserError, UnicodeError) as error:
+            raise SegtopoError(f"it is not a regular table ({str(error).strip()})") from error
+    table.attrs |= {"decimal": "," if separator == ";" else ".", "codebook": codebook}
     return table
+
+
+def headings_of(table: pd.DataFrame) -> list[str]:
+    """All that its file has, whether or not they were kept."""
+    return list(map(str, table.attrs.get("headings", table.columns)))
 
 
 def _known_in(row: Iterable[object], known: set[str]) -> int:
@@ -67,12 +84,7 @@ def stream_rows(path: Path) -> Iterator[list[str]]:
     if start.startswith(b"PK") or path.suffix.lower() == ".xls":
         yield from _sheet(InputFile.of(path), set()).fillna("").to_numpy().tolist()
         return
-    # The sample ends at a whole character, whatever the encoding.
-    text, encoding = _decoded(
-        start
-        if len(start) < _SAMPLE_BYTES
-        else start[: len(start.rstrip(bytes(range(128, 256)))) // 2 * 2]
-    )
+    text, encoding = _decoded(_start(start))
     with path.open(encoding=encoding, newline="") as file:
         try:
             yield from csv.reader(file, delimiter=_layout(text, set())[0])
@@ -105,24 +117,36 @@ def _layout(text: str, known: set[str]) -> tuple[str, int]:
     return separator, max(map(len, firsts[separator]), default=0)
 
 
-def _delimited(content: bytes, known: set[str]) -> tuple[pd.DataFrame, str]:
-    text, _ = _decoded(content)
-    try:
-        separator, width = _layout(text, known)
-        cells = pd.read_csv(
-            io.StringIO(text, newline=None),
-            sep=separator,
-            names=range(width + 1),
-            dtype="str",
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            index_col=False,
-            nrows=limits.MAX_ROWS + 1,
-        )
-    except (csv.Error, pd.errors.ParserError) as error:
-        raise SegtopoError(f"it is not a regular table ({str(error).strip()})") from error
-    return cells, separator
+def _delimited(content: bytes, known: set[str]) -> tuple[Iterator[pd.DataFrame], str]:
+    """Its rows, some at a time, and its separator."""
+    text, encoding = _decoded(_start(content))
+    if (
+        len(content) > _SAMPLE_BYTES
+        and text.isascii()
+        and (accent := re.search(rb"[\x80-\xff]", content))
+    ):
+        encoding = _decoded(_start(content[accent.start() : accent.start() + _SAMPLE_BYTES]))[1]
+    separator, width = _layout(text, known)
+    parts = pd.read_csv(
+        io.TextIOWrapper(io.BytesIO(content), encoding),
+        sep=separator,
+        names=range(width + 1),
+        dtype=object,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        index_col=False,
+        chunksize=_CELLS_AT_ONCE // (width + 1) + 2 * _ROWS_TO_SEARCH,
+    )
+    return parts, separator
+
+
+def _start(content: bytes) -> bytes:
+    """A sample that ends at a whole character, whatever the encoding."""
+    start = content[:_SAMPLE_BYTES]
+    if len(start) < _SAMPLE_BYTES:
+        return start
+    return start[: len(start.rstrip(bytes(range(128, 256)))) // 2 * 2]
 
 
 def _sheet(file: InputFile, known: set[str]) -> pd.DataFrame:
@@ -149,23 +173,33 @@ def _sheet(file: InputFile, known: set[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object).astype("str")
 
 
-def _under_header(cells: pd.DataFrame, known: set[str]) -> pd.DataFrame:
-    limits.check(len(cells), limits.MAX_ROWS, "rows or more")
-    cells = cells.fillna("").apply(lambda column: column.str.strip()).set_axis(cells.index + 1)
-    filled = cells != ""
-    cells, widths = cells.loc[filled.any(axis=1), filled.any()], filled.sum(axis=1)
-    if len(cells) < 2:
+def _under_header(
+    parts: Iterator[pd.DataFrame], known: set[str], wanted: Callable[[str], bool]
+) -> pd.DataFrame:
+    first = next(parts, pd.DataFrame())
+    cells = _stripped(first.head(_ROWS_FOR_A_HEADER))
+    widths = (cells != "").sum(axis=1)
+    top = cells[widths > 0].head(_ROWS_TO_SEARCH)
+    if len(top) < 2:
         raise SegtopoError("it has no rows under a header")
-    top = cells.head(_ROWS_TO_SEARCH)
     named = top.apply(_known_in, axis=1, known=known)
-    usual = widths[cells.index].mode().max()
+    usual = widths[widths > 0].mode().max()
     line = named.idxmax() if named.max() > 1 else (widths[top.index] >= usual).idxmax()
-    header = cells.loc[line]
-    table = (
-        cells.loc[line + 1 :, header != ""]
-        .set_axis(header[header != ""], axis=1)
-        .rename_axis(columns=None)
-    )
-    if table.columns.has_duplicates:
-        raise SegtopoError(f"two columns are named {table.columns[table.columns.duplicated()][0]}")
-    return table[(table != table.columns).any(axis=1)]
+    header = cells.loc[line][lambda names: names != ""]
+    used = header[[wanted(name) for name in header]]
+    if used.duplicated().any():
+        raise SegtopoError(f"two columns are named {used[used.duplicated()].iloc[0]}")
+    kept = []
+    for part in itertools.chain([first], parts):
+        limits.check(part.index[-1], limits.MAX_ROWS, "rows or more")
+        kept.append(_stripped(part[used.index]))
+    table = pd.concat(kept).loc[line + 1 :].set_axis(list(used), axis=1)
+    table = table[(table != "").any(axis=1) & (table != table.columns).any(axis=1)]
+    table.attrs["headings"] = list(header)
+    return table
+
+
+def _stripped(cells: pd.DataFrame) -> pd.DataFrame:
+    """Indexed by line number."""
+    text = {column: cells[column].astype("str").fillna("").str.strip() for column in cells}
+    return pd.DataFrame(text, cells.index).set_axis(cells.index + 1)

@@ -82,7 +82,7 @@ def only(names: list[str], what: str, wanted: str | None = None) -> str:
     chosen = [name for name in names if wanted in (None, name, PurePosixPath(name).stem)]
     if len(chosen) != 1:
         raise SegtopoError(
-            f"it holds these {what}s, and one must be chosen: {', '.join(names)}"
+            f"it holds these {what}s, and one must be chosen{' with --layer' * (what == 'layer')}: {', '.join(names)}"
             if names
             else f"it holds no {what}"
         )

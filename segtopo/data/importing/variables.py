@@ -1,11 +1,18 @@
-"""What each published table calls the total and the four groups."""
+"""What the total and the four groups are called. The spellings are data, in `spellings.csv`.
 
+A row with a table's name has that table's codes. Summary File 1's P5 comes first, since its P002005
+exists too, but counts rural residents. A row with no name has patterns for plain headings, the surer first.
+"""
+
+import csv
+import re
 from typing import NamedTuple
 
 import pandas as pd
 
+from segtopo.base.paths import BUNDLED
 from segtopo.data.groups import CENSUS_GROUPS
-from segtopo.data.years import CENSUSES
+from segtopo.data.years import YEARS
 
 COUNTS = ("total", *CENSUS_GROUPS)
 
@@ -14,29 +21,42 @@ class Table(NamedTuple):
     name: str
     year: int | None
     columns: tuple[str, ...]  # in the order of COUNTS
+    not_hispanic: str
 
 
-def _table(name: str, year: int | None, pattern: str, numbers: tuple[int, ...]) -> Table:
-    return Table(name, year, tuple(pattern.format(number) for number in numbers))
+with (BUNDLED / "spellings.csv").open(encoding="utf-8", newline="") as _file:
+    _ROWS = list(csv.DictReader(_file))
 
-
-_P2, _P5 = (1, 5, 6, 8, 2), (1, 3, 4, 6, 10)
-
-API = {
-    year: _table(f"{year} Census table P2", year, census.api_variable, _P2)
-    for year, census in CENSUSES.items()
-}
-PL = _table("PL 94-171 table P2", None, "P002{:04}", _P2)
-# Summary File 1 comes first: its P002005 exists too, but counts rural residents.
-TABLES = (
-    _table("2010 Census table P5", 2010, "P005{:03}", _P5),
-    *API.values(),
-    _table("2020 Census table P9", 2020, "P9_{:03}N", _P2),
-    PL,
-    _table("American Community Survey table B03002", None, "B03002_{:03}E", (1, 3, 4, 6, 12)),
-    _table("NHGIS 2020 table U7C", 2020, "U7C{:03}", _P2),
-    _table("NHGIS 2010 table H7Z", 2010, "H7Z{:03}", _P5),
+TABLES = tuple(
+    Table(
+        row["table"],
+        int(row["year"] or 0) or None,
+        tuple(row[each] for each in COUNTS),
+        row["not_hispanic"],
+    )
+    for row in _ROWS
+    if row["table"]
 )
+_BY_NAME = {table.name: table for table in TABLES}
+API = {year: _BY_NAME[f"{year} Census table P2"] for year in YEARS}
+PL, _ACS = _BY_NAME["PL 94-171 table P2"], _BY_NAME["American Community Survey table B03002"]
+
+# tidycensus ends an estimate's name in E.
+USUAL = {
+    name: [
+        re.compile(rf"(pop|num|total)?({row[name]})(pop|population|count|total)?(e|est|estimate)?")
+        for row in _ROWS
+        if not row["table"]
+    ]
+    for name in COUNTS
+}
+NHGIS_ESTIMATE = re.compile(r"([a-z][a-z0-9]{2,3})e0(0[12346]|12)")
+
+
+def nhgis_survey(code: str) -> Table:
+    """NHGIS gives table B03002 a new code in each release."""
+    *columns, not_hispanic = (f"{code}E{each[-3:]}" for each in (*_ACS.columns, _ACS.not_hispanic))
+    return Table(f"{_ACS.name}, as NHGIS's {code}", None, tuple(columns), not_hispanic)
 
 
 def with_other(counts: pd.DataFrame) -> pd.DataFrame:

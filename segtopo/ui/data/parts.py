@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def open_links(source: catalogue.Source, city: str | None = None) -> None:
     chosen = {"data": source.family, "places": None, "year": source.year}
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         city = city or source.names[0]
         shell.link("City", f"Open {city}", chosen | {"city": city})
         if len(source.names) > 1:
@@ -37,5 +37,9 @@ def report(dataset: "Dataset") -> None:
 
 def rule_picker(key: str) -> Rule:
     return st.radio(
-        "A unit belongs to the city if", RULES, format_func=words.RULES.__getitem__, key=key
+        "A unit belongs to the city if",
+        RULES,
+        format_func=words.RULES.__getitem__,
+        key=key,
+        persist_state="session",
     )

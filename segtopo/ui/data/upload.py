@@ -1,129 +1,136 @@
 """Bringing one's own shapes and counts."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from segtopo.base.errors import SegtopoError
 from segtopo.data import limits, store
 from segtopo.data.importing import shapes as shape_files
 from segtopo.data.importing import tables
-from segtopo.data.importing.assemble import count_table, import_files
-from segtopo.data.importing.columns import Columns, UnknownColumnsError
+from segtopo.data.importing.assemble import Options, Reading, count_table, read_files
 from segtopo.data.importing.uploads import InputFile
-from segtopo.data.units import DEFAULT_RULE
-from segtopo.figures import words
+from segtopo.figures import import_preview, words
 from segtopo.sources import catalogue
-from segtopo.ui.data import parts
+from segtopo.ui.data import cards, controls, parts
 from segtopo.ui.shared import shell, visitor
+from segtopo.ui.shared.linked import linked_view
+
+Result = TypeVar("Result")
+Files = tuple[InputFile, InputFile | None, InputFile | None]
 
 _SHAPES = [".zip", *shape_files.SUFFIXES[1:]]
 
 
 def upload() -> None:
     st.markdown(
-        "Any country, any groups, any units. Exports from data.census.gov, NHGIS and the PL 94-171 "
-        "files are recognised, and so are columns named `id`, `total` and each group."
+        "Any country, any groups, any units. The Census Bureau's tables are recognised, and so are the usual "
+        "names of its groups. For other groups, say which column is which."
     )
     first, second, third = st.columns(3)
-    shapes = _file(first.file_uploader("Shapes", _SHAPES, key="shapes"))
-    counts = _file(
-        second.file_uploader(
-            "Counts, if not in the shapes", [".zip", *tables.SUFFIXES], key="counts"
-        )
-    )
-    boundary = _file(third.file_uploader("City limits (optional)", _SHAPES, key="boundary"))
-    st.caption(
-        f"Zip a shapefile's parts together. Other visitors cannot see your upload. {limits.stated()}"
-    )
+    with first:
+        shapes = _file("Shapes", _SHAPES, "shapes")
+    with second:
+        counts = _file("Counts, if not in the shapes", [".zip", *tables.SUFFIXES], "counts")
+    with third:
+        boundary = _file("City limits (optional)", _SHAPES, "boundary")
+    st.caption(f"Zip a shapefile's parts together. {limits.stated()}")
     if shapes:
-        _form(shapes, counts, boundary)
-    if latest := st.session_state.get("imported"):
-        _result(latest)
+        _form((shapes, counts, boundary))
+    here = {cards.key_of(source): source for source in visitor.sources()}
+    if made := [key for key in reversed(cards.imported_in_this_visit()) if key in here]:
+        st.subheader("Imported in this visit")
+    for key in made:
+        cards.card(here[key])
 
 
-def _file(uploaded: UploadedFile | None) -> InputFile | None:
-    return InputFile(uploaded.name, uploaded.getvalue()) if uploaded else None
+def _file(label: str, suffixes: list[str], key: str) -> InputFile | None:
+    """Held apart from its widget, which forgets it while another tab is open."""
+    held: dict[str, InputFile | None] = st.session_state.setdefault("chosen files", {})
+
+    def chosen() -> None:
+        uploaded = st.session_state[key]
+        held[key] = InputFile(uploaded.name, uploaded.getvalue()) if uploaded else None
+
+    if not st.file_uploader(label, suffixes, key=key, on_change=chosen) and (file := held.get(key)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Using {shell.plain(file.name)}")
+            st.button("Clear", key=f"clear {key}", on_click=lambda: held.update({key: None}))
+    return held.get(key)
 
 
-def _form(shapes: InputFile, counts: InputFile | None, boundary: InputFile | None) -> None:
-    name = st.text_input("Name of the city", placeholder="From the file", key="import name")
-    rule = parts.rule_picker("import rule") if boundary else DEFAULT_RULE
-    with (
-        st.expander("If the file needs help"),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        crs = st.text_input("Coordinate system", placeholder="EPSG:2263", key="import crs")
-        layer = st.text_input("Layer", key="import layer")
-        year = st.number_input("Year", 1700, 2200, None, key="import year")
-        skip = st.checkbox("Leave out shapes with no counts", key="import skip")
-    if st.session_state.pop("needs columns", False):
-        st.session_state["map columns"] = True
-        st.warning("The columns were not recognised. Say which is which, then import again.")
-    mapped = st.toggle("Say which column is which", key="map columns")
-    columns = _columns(shapes, counts, layer or None) if mapped else Columns()
-    if not st.button("Import", type="primary"):
-        return
-    st.session_state.pop("imported", None)
-    try:
-        with st.spinner("Reading and joining"):
-            dataset = import_files(
-                shapes, counts, name.strip() or None, boundary, columns=columns, rule=rule,
-                crs=crs.strip() or None, layer=layer or None, year=year, skip_unmatched=skip,
-            )  # fmt: skip
-    except UnknownColumnsError:
-        if mapped:
-            raise
-        st.session_state["needs columns"] = True
-        st.rerun()
-    visitor.add(source := catalogue.from_upload(dataset))
-    st.session_state["imported"] = source
+def _once(name: str, key: object, work: Callable[[], Result]) -> tuple[Result | SegtopoError, bool]:
+    """The result or the error for this key, and whether it was worked out just now."""
+    if fresh := st.session_state.get(name, [None])[0] != key:
+        outcome: Any
+        try:
+            with st.spinner("Reading and joining"):
+                outcome = work()
+        except SegtopoError as error:
+            outcome = error.with_traceback(None)
+        st.session_state[name] = key, outcome
+    return st.session_state[name][1], fresh
 
 
-def _columns(shapes: InputFile, counts: InputFile | None, layer: str | None) -> Columns:
-    key = (hash(shapes), hash(counts), layer)
-    if st.session_state.get("headings", [None])[0] != key:
-        units = shape_files.read_shapes(shapes, layer)
-        own = [str(column) for column in units if column != units.active_geometry_name]
-        st.session_state["headings"] = key, own, list(count_table(counts, units)) if counts else own
-    _, own, theirs = st.session_state["headings"]
-    both = list(dict.fromkeys([*own, *theirs]))
-
-    def pick(label: str, options: list[str]) -> str | None:
-        return st.selectbox(label, options, None, placeholder="Automatic", key=f"column {label}")
-
-    with st.container(horizontal=True):
-        shape_id, table_id = (
-            pick("Id in the shapes", own),
-            pick("Id in the table", theirs) if counts else None,
-        )
-        total, city, name = pick("Total", theirs), pick("City", both), pick("Unit name", both)
-        quarters = pick("Group quarters", theirs)
-    chosen = st.multiselect("Group columns", theirs, placeholder="Automatic", key="column groups")
-    with st.container(horizontal=True):
-        names = [
-            st.text_input(f"Call {shell.plain(column)}", column, key=f"call {column}").strip()
-            or column
-            for column in chosen
-        ]
-    if len(set(names)) < len(names):
-        raise SegtopoError("two groups have the same name")
-    return Columns(
-        table_id, shape_id, total, dict(zip(names, chosen, strict=True)), city, name, quarters
+def _form(files: Files) -> None:
+    shapes, counts, boundary = files
+    controls.apply_opening()
+    name = st.text_input(
+        "Name of the city", placeholder="From the file", key="import name", persist_state="session"
     )
-
-
-def _result(source: catalogue.Source) -> None:
-    dataset = source.dataset()
-    st.success(shell.plain(words.sentence(f"imported {source.provenance.title}")))
-    parts.report(dataset)
-    parts.open_links(next(each for each in visitor.sources() if each.load == source.load))
-    if source not in visitor.uploads():
-        st.caption("Kept in your data folder.")
-    elif not visitor.may_write():
-        st.caption("It lasts until you reload or close this page.")
-    elif st.button(
-        "Keep it on this machine", help="Otherwise it lasts until you reload or close this page."
-    ):
-        st.session_state["imported"] = catalogue.from_file(store.keep(dataset), "imported")
-        visitor.uploads().remove(source)
+    rule = parts.rule_picker("import rule") if boundary else None
+    trouble = st.empty()
+    helps = controls.help_panel(has_table=bool(counts))
+    headings, _ = _once(
+        "headings", (files[:2], helps["layer"]), lambda: _headings(shapes, counts, helps["layer"])
+    )
+    options = Options(name.strip() or None, rule=rule, **helps)
+    if not isinstance(headings, SegtopoError):
+        options = options._replace(columns=controls.columns_panel(*headings))
+    reading, fresh = _once("reading", (files, options), lambda: read_files(*files, options))
+    if isinstance(reading, SegtopoError):
+        message, panels = controls.in_page_words(str(reading))
+        if fresh and panels:
+            controls.open_panels(panels)
+            st.rerun()
+        trouble.warning(shell.plain(words.sentence(message)))
+        return
+    _preview(reading)
+    if st.session_state.get("saved reading") is reading:
+        st.success(shell.plain(words.sentence(f"imported {reading.dataset.provenance.title}")))
+    elif st.button("Import", type="primary"):
+        if visitor.at_own_machine():
+            source = catalogue.from_file(store.keep(reading.dataset), "imported")
+        else:
+            source = visitor.add(reading.dataset)
+        cards.imported_in_this_visit().append(cards.key_of(source))
+        st.session_state["saved reading"] = reading
         st.rerun()
+
+
+def _headings(
+    shapes: InputFile, counts: InputFile | None, layer: str | None
+) -> tuple[list[str], list[str] | None]:
+    units = shape_files.read_shapes(shapes, layer)
+    own = [str(column) for column in units if column != units.active_geometry_name]
+    return own, tables.headings_of(count_table(counts, units)) if counts else None
+
+
+def _preview(reading: Reading) -> None:
+    st.subheader("As it was understood")
+    left, right = st.columns([3, 2])
+    with left:
+        st.dataframe(
+            import_preview.columns_table(reading),
+            hide_index=True,
+            height="content",
+            alt="Each column's role",
+        )
+        parts.report(reading.dataset)
+        st.caption(
+            f"If a column is wrong, correct it under “{controls.COLUMNS}”. Nothing is saved until you import."
+        )
+    with right:
+        if scene := import_preview.small_map(reading.dataset):
+            linked_view(scene, "preview", height="300px")

@@ -8,7 +8,7 @@ from segtopo.base.errors import SegtopoError
 from segtopo.figures import measure_charts, words
 from segtopo.figures.study import plan_of
 from segtopo.indices import classes
-from segtopo.sources import catalogue, samples
+from segtopo.sources import samples
 from segtopo.sources.catalogue import Source
 from segtopo.ui.shared import elements, pickers, shell, visitor
 from segtopo.ui.shared.linked import linked_view
@@ -81,7 +81,12 @@ def emergent(family: Sequence[Source]) -> None:
             type="primary",
             help="Opens the City page on a copy that only you can see.",
         ):
-            regrouped = visitor.add(catalogue.from_upload(dataset.regrouped(found)))
+            copy = dataset.regrouped(found)
+            # It takes the place of any earlier classes of the same data.
+            visitor.uploads()[:] = [
+                each for each in visitor.uploads() if each.provenance != copy.provenance
+            ]
+            regrouped = visitor.add(copy)
             shell.go("City", {"data": regrouped.family, "city": city})
         described = {"city": city, "data": source.provenance.title}
         elements.download_table(

@@ -97,6 +97,8 @@ def family() -> list[Source]:
     # A link may name a metro area and nothing else.
     implied = catalogue.METROS if _is_metro(state.text("city")) else everything[0].family
     chosen = state.one("data", list(labels), state.one("places", list(_PLACES), implied))
+    if state.text("data") not in (None, *labels):
+        st.warning("The data that this link names is not on this machine, so other data is shown.")
     st.segmented_control(
         "Places",
         list(_PLACES),

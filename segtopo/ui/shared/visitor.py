@@ -2,7 +2,9 @@
 
 import ipaddress
 import os
+from collections import Counter
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -11,6 +13,10 @@ from segtopo.base.errors import SegtopoError
 from segtopo.base.paths import ALLOW_WRITES_VARIABLE
 from segtopo.sources import catalogue
 from segtopo.sources.catalogue import Source
+
+if TYPE_CHECKING:
+    from segtopo.data.dataset import Dataset
+
 
 MOST_UPLOADS = 4
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via")
@@ -26,15 +32,21 @@ def sources() -> list[Source]:
     return catalogue.sources(uploads())
 
 
-def add(upload: Source) -> Source:
-    """Hold a dataset for this visitor, in place of an earlier version. Returns it as pickers list it."""
-    others = [each for each in uploads() if each.provenance != upload.provenance]
-    if len(others) >= MOST_UPLOADS:
+def add(dataset: "Dataset") -> Source:
+    """Hold a dataset for this visitor, under an id that no other upload of this visit has had."""
+    if len(uploads()) >= MOST_UPLOADS:
         raise SegtopoError(
-            f"one visit can hold {MOST_UPLOADS} datasets; reload the page to start afresh"
+            f"one visit can hold {MOST_UPLOADS} datasets; remove one under “What is here” on the Data page"
         )
-    uploads()[:] = [*others, upload]
-    return sources()[-1]
+    numbers = st.session_state.setdefault("upload numbers", Counter())
+    numbers[key := (catalogue.from_upload(dataset).family, dataset.provenance.year)] += 1
+    uploads().append(source := catalogue.from_upload(dataset, numbers[key]))
+    return source
+
+
+def at_own_machine() -> bool:
+    """Whether what this visitor saves is saved for nobody else."""
+    return may_write() and is_local(st.get_option("server.address"), st.context.headers)
 
 
 def may_write() -> bool:

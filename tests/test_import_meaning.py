@@ -161,6 +161,13 @@ def test_a_column_that_is_no_step_is_told_by_its_values(tmp_path, extra, count):
         segtopo.read_sequences(tmp_path / "s.csv")
 
 
+@pytest.mark.parametrize("row", [",min,min,min", "Total,3,2,1"])
+def test_a_row_of_units_or_totals_is_no_subject(tmp_path, row):
+    (tmp_path / "s.csv").write_text(f"id,t1,t2,t3\na,1,1,0\nb,2,1,1\n{row}")
+    with pytest.raises(SegtopoError, match="line 4 has no subject's id"):
+        segtopo.read_sequences(tmp_path / "s.csv")
+
+
 def test_lines_may_be_of_any_length(tmp_path):
     table = pd.read_csv(io.StringIO(CLEAN), dtype=str).assign(
         wkt="POLYGON((" + "1 2, " * 60_000 + "))"
@@ -259,6 +266,7 @@ def test_cook_county_in_2000(real_data):
             {},
             "look like shares",
         ),
+        (table_of("GEOID,P0050001,P0050003,P0050004,P0050006,P0050010"), {}, "say which column"),
         (CLEAN, {"values": "percents"}, "said to be percents"),
         (CLEAN, {"columns": Columns(groups={"a": ["black", "black"]})}, "one column twice"),
     ],
@@ -375,11 +383,15 @@ def test_chicago_simplified_tract_by_tract_keeps_its_total_persistence(
     )
 
 
-def test_sound_outlines_are_untouched_and_a_river_stays_a_gap(cities_2020):
-    assert (
-        with_gaps_closed(cities_2020) is cities_2020
-        and with_gaps_closed(segtopo.new_york()) is segtopo.new_york()
-    )
+def test_the_real_cities_are_untouched(real_data):
+    for dataset in (
+        segtopo.new_york(),
+        *map(segtopo.read_dataset, (real_data / "exact").glob("cities-*")),
+    ):
+        assert with_gaps_closed(dataset) is dataset
+
+
+def test_a_river_stays_a_gap():
     banks = [shapely.box(x, y, x + 994, y + 994) for x in (0, 1000, 2150, 3150) for y in (0, 1000)]
     mended = with_gaps_closed(segtopo.Dataset(units(banks, [50] * 8)))
     assert len(shapely.get_parts(shapely.union_all(mended.frame.geometry))) == 2

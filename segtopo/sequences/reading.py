@@ -76,6 +76,10 @@ def read_sequences(path: str | Path, covariate: str | None = None) -> Sequences:
             if extra is not None:
                 values.append(row[extra].strip())
             ids.append(row[own].strip())
+            if ids[-1].casefold() in ("", "total", "sum"):
+                raise SegtopoError(
+                    f"line {line} has no subject's id; remove any row of units or totals"
+                )
             for column in aside:
                 del row[column]
             try:

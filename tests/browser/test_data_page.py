@@ -73,6 +73,10 @@ def test_an_error_opens_its_control_and_the_preview_is_corrected_before_the_impo
         visitor.sees(f"{frame['all'].sum():,} people: {frame['white'].sum():,} White.")
         press(visitor, "Import")
         visitor.sees("Kept in the data folder")
+        voronoi(2, 25).drop(columns="city").to_crs(4326).to_file(tmp_path / "next.geojson")
+        upload(visitor, shapes=tmp_path / "next.geojson")
+        visitor.sees("In all, 25 units")
+        expect(page.get_by_label("Coordinate system")).to_have_value("")
         visit(f"{address}/City?city=town").sees("town: the shape")
 
 
@@ -80,8 +84,9 @@ def test_a_link_keeps_its_data_through_a_second_import_a_rename_and_a_removal(vi
     with serving(SEGTOPO_HOME=str(tmp_path / "home")) as address:
         visitor = visit(f"{address}/Data?tab=import")
         for count in (20, 30):
-            voronoi(1, count).drop(columns="city").to_file(tmp_path / "town.geojson")
-            upload(visitor, shapes=tmp_path / "town.geojson")
+            (folder := tmp_path / str(count)).mkdir()
+            voronoi(1, count).drop(columns="city").to_file(folder / "town.geojson")
+            upload(visitor, shapes=folder / "town.geojson")
             visitor.sees(f"In all, {count} units")
             press(visitor, "Import")
         first, second = (visitor.widget(f"card-imported-town{end}-None") for end in ("", "-2"))

@@ -98,7 +98,7 @@ def _sliver_width(shapes: Shapes, pairs: Ints, widest: float) -> float:
     overlaps = overlaps[shapely.area(overlaps) > 0]
     # The greatest width of a long, thin triangle.
     widths = 4 * shapely.area(overlaps) / shapely.length(overlaps)
-    widths = widths[(widths > _SAME_BORDER) & (widths < 2 * widest)]
+    widths = widths[(widths > 2 * _SAME_BORDER) & (widths < 2 * widest)]
     if len(widths) < max(_FEWEST_OVERLAPS * len(shapes), 2):
         return 0.0
     return min(float(widths.max()), widest)

@@ -31,7 +31,10 @@ def widened(table: pd.DataFrame) -> pd.DataFrame:
     if not (variable and value):
         return table
     keys = [column for column in table if column not in (variable, value)]
-    rows = table[table[variable] != ""].drop_duplicates()
+    rows = table[table[variable] != ""]
+    spellings = {plain_name(each): each for each in rows[variable].unique()}
+    spelt = {each: spellings[plain_name(each)] for each in rows[variable].unique()}
+    rows = rows.assign(**{variable: rows[variable].map(spelt)}).drop_duplicates()
     if not keys or (twice := rows.duplicated([*keys, variable])).any():
         raise SegtopoError(
             f"line {twice.idxmax()} gives a variable again" if keys else "it has no column of ids"
@@ -45,17 +48,15 @@ def widened(table: pd.DataFrame) -> pd.DataFrame:
 def with_joined_ids(table: pd.DataFrame) -> pd.DataFrame:
     """With columns of whole ids, if it has a state, a county and a tract."""
     parts = {
-        found[1]: table[column]
+        found[1]: table[column].astype("str").str.strip().str.removesuffix(".0")
         for column in table
         if (found := ID_PART.fullmatch(plain_name(column)))
     }
     if not {"state", "county", "tract"} <= set(parts):
         return table
-    state, county, tract = (
-        parts[name].astype("str").str.strip() for name in ("state", "county", "tract")
-    )
+    state, county, tract = (parts[name] for name in ("state", "county", "tract"))
     rest = [parts[name] for name in ("blockgroup", "blkgrp") if name in parts][:1]
-    if rest and not rest[0].astype("str").str.fullmatch(r"\d").any():
+    if rest and not rest[0].str.fullmatch(r"\d").any():
         rest = []
     ids = [joined_id([state, county, own, *rest]) for own in (tract, tract.str.zfill(6))]
     whole = table.assign(**dict(zip(JOINED_IDS, ids, strict=True)))

@@ -56,6 +56,19 @@ def apply_opening() -> None:
         st.session_state[f"panel {name}"] = True
 
 
+def forget_answers() -> None:
+    """What was said of one file must not pass to the next."""
+    blanks = {
+        "import crs": "",
+        "import layer": "",
+        "import year": None,
+        "import values": None,
+        "import skip": False,
+    }
+    columns = {key: None for key in st.session_state if str(key).startswith("column ")}
+    st.session_state.update(blanks | columns | {"column groups": []})
+
+
 def help_panel(has_table: bool) -> dict[str, Any]:
     with panel(HELP), st.container(horizontal=True, vertical_alignment="bottom"):
         crs = st.text_input(_label("--crs"), placeholder="EPSG:2263", key="import crs", **_LASTING)

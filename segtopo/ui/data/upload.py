@@ -50,13 +50,15 @@ def _file(label: str, suffixes: list[str], key: str) -> InputFile | None:
     held: dict[str, InputFile | None] = st.session_state.setdefault("chosen files", {})
 
     def chosen() -> None:
+        if held.get(key) and key != "boundary":
+            controls.forget_answers()
         uploaded = st.session_state[key]
         held[key] = InputFile(uploaded.name, uploaded.getvalue()) if uploaded else None
 
     if not st.file_uploader(label, suffixes, key=key, on_change=chosen) and (file := held.get(key)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"Using {shell.plain(file.name)}")
-            st.button("Clear", key=f"clear {key}", on_click=lambda: held.update({key: None}))
+            st.button("Clear", key=f"clear {key}", on_click=chosen)
     return held.get(key)
 
 
@@ -94,12 +96,12 @@ def _form(files: Files) -> None:
         if fresh and panels:
             controls.open_panels(panels)
             st.rerun()
-        trouble.warning(shell.plain(words.sentence(message)))
+        trouble.warning(shell.plain(f"{message}."))
         return
     _preview(reading)
     if st.session_state.get("saved reading") is reading:
         st.success(shell.plain(words.sentence(f"imported {reading.dataset.provenance.title}")))
-    elif st.button("Import", type="primary"):
+    elif st.button("Import", type="primary", help="Nothing is saved until you press this."):
         if visitor.at_own_machine():
             source = catalogue.from_file(store.keep(reading.dataset), "imported")
         else:
@@ -128,9 +130,7 @@ def _preview(reading: Reading) -> None:
             alt="Each column's role",
         )
         parts.report(reading.dataset)
-        st.caption(
-            f"If a column is wrong, correct it under “{controls.COLUMNS}”. Nothing is saved until you import."
-        )
+        st.caption(f"If a column is wrong, correct it under “{controls.COLUMNS}”.")
     with right:
         if scene := import_preview.small_map(reading.dataset):
             linked_view(scene, "preview", height="300px")

@@ -267,6 +267,11 @@ def test_cook_county_in_2000(real_data):
             "look like shares",
         ),
         (table_of("GEOID,P0050001,P0050003,P0050004,P0050006,P0050010"), {}, "say which column"),
+        (
+            "id,a,b\n" + "".join(f"{geoid},{n}0.5,{9 - n}9.5\n" for n, geoid in enumerate(IDS)),
+            {"columns": Columns(groups={"a": "a", "b": "b"})},
+            "look like percents",
+        ),
         (CLEAN, {"values": "percents"}, "said to be percents"),
         (CLEAN, {"columns": Columns(groups={"a": ["black", "black"]})}, "one column twice"),
     ],
@@ -284,7 +289,7 @@ def test_unrelated_columns_never_change_the_dataset(seed):
     )
     names = [
         "males", "med_age", "vacant", "renters", "ward", "white_moe", "pct_black", "blackM", "income",
-        "ALAND", "under18", "housing_total", "state",
+        "ALAND", "under18", "housing_total", "state", "White %", "% black", "Other %",
     ]  # fmt: skip
     expected = with_table(table.to_csv(index=False)).frame
     for name in random.choice(names, 6, replace=False):

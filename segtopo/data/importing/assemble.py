@@ -6,12 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import geopandas as gpd
-import numpy as np
 import pandas as pd
-import shapely
 
 from segtopo.base.errors import SegtopoError, some
-from segtopo.data.crs import inert_crs
 from segtopo.data.dataset import Dataset
 from segtopo.data.files import Provenance
 from segtopo.data.ids import plain_ids, unit_kind, with_lost_zeros
@@ -21,7 +18,7 @@ from segtopo.data.importing.columns import Columns, Counts, find
 from segtopo.data.importing.join import joined, keys
 from segtopo.data.importing.numbers import has_fractions, parse_counts
 from segtopo.data.importing.pl_file import pl_year, read_pl
-from segtopo.data.importing.shapes import read_shapes
+from segtopo.data.importing.placing import city_limits, located
 from segtopo.data.importing.tables import headings_of, read_table
 from segtopo.data.importing.uploads import InputFile, blaming
 from segtopo.data.membership import belonging
@@ -84,10 +81,10 @@ def read_files(
         options.columns,
     )
     notes: list[str] = []
-    units = layouts.with_joined_ids(_located(shape_file, options.layer, options.crs))
+    units = layouts.with_joined_ids(located(shape_file, options.layer, options.crs))
     inside = pd.Series(True, units.index)
     if boundary:
-        limits = _limits(InputFile.of(boundary), options.crs)
+        limits = city_limits(InputFile.of(boundary), options.crs)
         inside[:] = belonging(units.geometry, limits, options.rule or DEFAULT_RULE)
         if not inside.any():
             raise SegtopoError(
@@ -102,9 +99,7 @@ def read_files(
         if "city" not in frame:
             frame["city"] = title
         frame, groups = coverage.without_covers(frame, notes).copy(), list(understood.groups)
-        if options.values in ("percents", "shares") and not understood.total:
-            raise SegtopoError(f"{options.values} need a column of totals (--total)")
-        meaning.as_people(frame, groups, options.values, notes)
+        meaning.as_people(frame, groups, options.values, bool(understood.total), notes)
         overlap = meaning.overlap(frame, groups, named=bool(given.groups))
         frame = variables.with_other(frame) if published else frame
         files = " and ".join(Path(each.name).name for each in (shape_file, count_file) if each)
@@ -237,35 +232,6 @@ def count_table(
     )
     with blaming(file.name):
         return layouts.with_joined_ids(layouts.widened(layouts.without_labels(table)))
-
-
-def _located(file: InputFile, layer: str | None, crs: str | None) -> gpd.GeoDataFrame:
-    shapes = read_shapes(file, layer).reset_index(drop=True)
-    if shapes.empty:
-        raise SegtopoError(f"{file.name}: it holds no shapes")
-    if crs:
-        shapes = shapes.set_crs(inert_crs(crs), allow_override=True)
-    if shapes.crs is None:
-        raise SegtopoError(
-            f"{file.name}: it has no coordinate reference system (CRS); name one with --crs"
-        )
-    return shapes
-
-
-def _limits(file: InputFile, crs: str | None) -> gpd.GeoSeries:
-    """The area that a boundary encloses. `crs` is the units', and serves only if its own cannot."""
-    drawn = read_shapes(file)
-    if drawn.crs is None or (drawn.crs.is_geographic and (np.abs(drawn.total_bounds) > 360).any()):
-        drawn = _located(file, None, crs)
-    parts = shapely.get_parts(shapely.get_parts(drawn.geometry.to_numpy()))
-    dimensions = shapely.get_dimensions(parts)
-    enclosed = shapely.build_area(shapely.union_all(parts[dimensions == 1]))
-    areas = gpd.GeoSeries([*parts[dimensions == 2], enclosed], crs=drawn.crs)
-    if areas.is_empty.all():
-        raise SegtopoError(
-            f"{file.name}: it encloses no area; a boundary is polygons or closed lines"
-        )
-    return areas[~areas.is_empty]
 
 
 def _from_either(

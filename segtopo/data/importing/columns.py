@@ -159,8 +159,8 @@ def count_columns(table: pd.DataFrame, given: Columns, taken: set[str | None]) -
         raise _no_groups(
             table, [each for each in headings_of(table) if each not in {*taken, total}], bool(total)
         )
-    if other := find(table, None, ["other"]):
-        groups["other"] = [other]
+    if other := [column for column in free if column.strip().lower() == "other"]:
+        groups["other"] = other[:1]
     return Counts(coded | groups)
 
 
@@ -172,6 +172,7 @@ def standard_name(column: str) -> str:
 def _usual(columns: list[str], name: str) -> str | None:
     for pattern in variables.USUAL[name]:
         found = [column for column in columns if pattern.fullmatch(plain_name(column))]
+        found = [column for column in found if "%" not in column] or found
         found = [column for column in found if plain_name(column) == name] or found
         if len(found) > 1:
             option = "--total" if name == "total" else "--group"

@@ -25,10 +25,8 @@ def check_table(
     elif year and published.year and year != published.year:
         cause = f"the year is {year}"
     elif column := find(table, None, [published.not_hispanic]):
-        rest = pd.to_numeric(table[column], errors="coerce")
-        if (numbers["total"] - numbers["hispanic"] - rest).abs().sum() > _SLACK * numbers[
-            "total"
-        ].sum():
+        total, rest = numbers["total"], pd.to_numeric(table[column], errors="coerce")
+        if (total - numbers["hispanic"] - rest).abs().sum() > _SLACK * total.sum():
             cause = f"its {column} and {published.columns[-1]} do not add up to its total"
     if cause:
         raise UnknownColumnsError(
@@ -38,17 +36,19 @@ def check_table(
 
 
 def as_people(
-    frame: pd.DataFrame, groups: list[str], values: Values | None, notes: list[str]
+    frame: pd.DataFrame, groups: list[str], values: Values | None, has_total: bool, notes: list[str]
 ) -> None:
     """Make the groups whole numbers of people, in place."""
     if values is not None:
         check_choice("values", values, VALUES)
-    elif kind := _looks_like(frame[groups], frame["total"]):
+    elif kind := _looks_like(frame[groups], frame["total"], has_total):
         raise UnknownColumnsError(
             f"the values of {listed(groups)} look like {kind}, not people; if they are, say so with "
             f"--values {kind}, and if not, with --values people"
         )
     if whole := _WHOLES.get(values or ""):
+        if not has_total:
+            raise SegtopoError(f"{values} need a column of totals (--total)")
         if (highest := frame[groups].max().max()) > whole:
             raise SegtopoError(
                 f"the groups are said to be {values} (--values), but one is {highest:g}"
@@ -63,8 +63,13 @@ def as_people(
         )
 
 
-def _looks_like(counts: pd.DataFrame, total: pd.Series) -> str | None:
+def _looks_like(counts: pd.DataFrame, total: pd.Series, has_total: bool) -> str | None:
     peopled = counts[total > 0]
+    if not has_total and len(peopled) > 2:
+        # Each total is then the sum of the groups, and real ones differ.
+        for kind, whole in _WHOLES.items():
+            if np.allclose(total[total > 0], whole, rtol=0.03):
+                return kind
     if peopled.empty or total[total > 0].median() < 200:
         return None
     highest, sums = peopled.max().max(), peopled.sum(axis=1)

@@ -2,6 +2,7 @@
 
 import random
 
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -10,7 +11,8 @@ import segtopo
 from segtopo.base.paths import APP
 from segtopo.sources import invented
 from segtopo.ui.shared import shell
-from tests.invented import intervals
+from tests.invented import intervals, voronoi
+from tests.test_structure import page as opened
 
 TABS = {
     "Clusters": ["profile", "k", "firmness"],
@@ -132,3 +134,11 @@ def test_the_presets_all_score_100_and_each_has_its_own_barcodes():
         "blocks": [[0] * 4, [0] + [1] * 4],
         "checkerboard": [[0] + [1] * 18] * 2,
     }
+
+
+def test_the_city_page_takes_as_many_clusters_as_there_are_shapes(tmp_path, monkeypatch):
+    twins = [voronoi(seed % 2, city=f"City {seed}") for seed in range(5)]
+    segtopo.Dataset(pd.concat(twins)).save(tmp_path / "twins.parquet")
+    monkeypatch.setenv("SEGTOPO_DATA", str(tmp_path / "twins.parquet"))
+    app = opened("pages/City.py", city="City 0")
+    assert any("one of 2" in each.proto.body for each in app.get("html"))

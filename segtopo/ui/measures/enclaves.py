@@ -70,7 +70,6 @@ def national(family: Sequence[Source]) -> None:
                 "group": group,
                 "enclave": chosen["rank"],
                 "feature": None,
-                "view": None,
                 "line": None,
             },
         )

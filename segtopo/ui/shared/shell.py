@@ -49,12 +49,17 @@ def link(to: str, label: str, changes: Mapping[str, object]) -> None:
         script,
         label=plain(label),
         icon=f":material/{icon}:",
-        query_params=state.changed({"tab": None, **changes}),
+        query_params=state.changed(_leaving(changes)),
     )
 
 
+def _leaving(changes: Mapping[str, object]) -> dict[str, object]:
+    """A page's open tab and view stay behind."""
+    return {"tab": None, "view": None, **changes}
+
+
 def go(to: str, changes: Mapping[str, object]) -> None:
-    st.switch_page(PAGES[to][0], query_params=state.changed({"tab": None, **changes}))
+    st.switch_page(PAGES[to][0], query_params=state.changed(_leaving(changes)))
 
 
 @contextmanager

@@ -16,6 +16,14 @@ from segtopo.figures import words
 from tests.invented import voronoi
 
 
+def is_the_end(reply):
+    """A page that runs itself again has not finished."""
+    return (
+        reply.HasField("script_finished")
+        and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+    )
+
+
 class Guest:
     def __init__(self, address, socket):
         self.address, self.socket, self.session, self.elements = address, socket, None, []
@@ -34,7 +42,7 @@ class Guest:
         message.rerun_script.widget_states.widgets.extend(widgets)
         self.send(message)
         self.elements = []
-        while (reply := self.receive()).WhichOneof("type") != "script_finished":
+        while not is_the_end(reply := self.receive()):
             if reply.HasField("new_session"):
                 self.session = reply.new_session.initialize.session_id
             if reply.delta.HasField("new_element"):

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from segtopo.atlas.contents import HEAVIEST, SUMMARY
 from segtopo.atlas.model import Atlas, settled
+from segtopo.base.arrays import as_rows
 from segtopo.base.cache import disk_cached, fingerprint
 from segtopo.base.errors import NeedsUnitsError
 from segtopo.base.progress import Progress, tracked
@@ -70,7 +70,7 @@ def enclave_table(
         found = Features(diagram)
         columns = found.columns() | ({"geometry": found.shapes()} if shapes else {})
         rows += [
-            row | {"city": diagram.city.name, "group": diagram.group} for row in _rows(columns)
+            row | {"city": diagram.city.name, "group": diagram.group} for row in as_rows(columns)
         ]
     return summary_table(rows, ("city", "group"), ["geometry"] if shapes else [])
 
@@ -114,7 +114,7 @@ def heaviest(diagram: "Diagram") -> list[Row]:
     def compute() -> bytes:
         from segtopo.places.features import Features
 
-        return json.dumps(_rows(Features(diagram).columns())[:HEAVIEST]).encode()
+        return json.dumps(as_rows(Features(diagram).columns())[:HEAVIEST]).encode()
 
     city = diagram.city
     names = fingerprint(city.geoids.astype(str), city.unit_names.astype(str))
@@ -135,11 +135,6 @@ def summary_table(
 ) -> pd.DataFrame:
     table = pd.DataFrame(rows, columns=[*keys, *SUMMARY, *more]).astype(SUMMARY)
     return table if rows or "method" not in keys else table.astype(dict.fromkeys(keys, "int64"))
-
-
-def _rows(columns: dict[str, Any]) -> list[Row]:
-    values = (np.asarray(column).tolist() for column in columns.values())
-    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 
 def _diagrams(

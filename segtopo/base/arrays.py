@@ -1,7 +1,8 @@
 """Array types and the few array helpers that several modules share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,12 @@ class Runs:
         owner = np.repeat(np.arange(len(lists)), [len(each) for each in lists])
         return cls(owner, np.concatenate([np.empty(0, dtype=np.int64), *lists]), len(lists))
 
+    @classmethod
+    def grouped(cls, owner: Ints, values: Ints, count: int) -> "Runs":
+        """From values in any order, each with its owner. An owner's values keep their order."""
+        order = np.argsort(owner, kind="stable")
+        return cls(owner[order], values[order], count)
+
     def __getitem__(self, number: int) -> Ints:
         start, end = np.searchsorted(self.owner, [number, number + 1])
         return self.values[start:end]
@@ -40,6 +47,12 @@ class Runs:
     def sums(self, amounts: Ints | Floats) -> Floats:
         """For each list, the sum of the amounts at its values."""
         return np.bincount(self.owner, amounts[self.values], self.count).astype(float, copy=False)
+
+
+def as_rows(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Columns of one length, as rows of plain Python values."""
+    values = (np.asarray(column).tolist() for column in columns.values())
+    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
 
 
 def least_of_each(owner: Ints, costs: Ints | Floats, count: int) -> Ints:

@@ -51,8 +51,7 @@ class Plan(FlatMap):
     def _place_labels(self) -> list[list[Any]]:
         """Neighbourhoods and towns, the most populous first."""
         city, named = self.city, localities(self.city)
-        order = np.argsort(named.of_unit, kind="stable")
-        units = Runs(named.of_unit[order], order, len(named.names))
+        units = Runs.grouped(named.of_unit, np.arange(len(city)), len(named.names))
         shown = np.argsort(-units.sums(city.total)[: named.listed], kind="stable")
         names = [words.capitalised(named.names[each]) for each in shown]
         return self.labels(names, city.middles(units, city.total)[shown])

@@ -62,7 +62,7 @@ def history_scene(history: History, plan: Plan) -> Scene:
     panels.append(
         panel(title, ground, list(_GROUND.values()), np.where(ever < history.size, ever, -1))
     )
-    listed = areas_table(table, counted).drop(columns=["city", "area", "level", "most", "sentence"])
+    listed = areas_table(table, counted).drop(columns=["city", "area", "level", "most"])
     used = set(ground[zones.kept].tolist())
     return Scene.of(
         {

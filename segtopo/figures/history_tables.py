@@ -7,7 +7,7 @@ import pandas as pd
 from segtopo.compare.histories import by_area
 from segtopo.data.series import year_name
 from segtopo.figures import words
-from segtopo.places.history_words import Row, explain
+from segtopo.places.history_words import Row
 
 NOISE_KEY = "“?” marks a change that small counts alone could give."
 
@@ -37,7 +37,6 @@ def areas_table(table: pd.DataFrame, counted: str) -> pd.DataFrame:
             },
             "level": first["level"],
             "most": max(row["people"] for row in rows),
-            "sentence": explain(rows, counted),
         }
 
     return pd.DataFrame(map(summary, by_area(table)))

@@ -107,8 +107,7 @@ class Features:
 
     @cached_property
     def _by_unit(self) -> Runs:
-        order = np.argsort(self.cores.values, kind="stable")
-        return Runs(self.cores.values[order], self.cores.owner[order], len(self.diagram.city))
+        return Runs.grouped(self.cores.values, self.cores.owner, len(self.diagram.city))
 
     @cached_property
     def within(self) -> Ints:

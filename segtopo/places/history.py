@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from segtopo.base.arrays import Bools, Ints, Runs, Shapes, ratio
+from segtopo.base.arrays import Bools, Ints, Runs, Shapes, as_rows, ratio
 from segtopo.base.errors import SegtopoError
 from segtopo.base.shared import cached_property
 from segtopo.base.text import capitalised
@@ -166,8 +166,7 @@ class History:
         members = (
             (self.count * self.over).sum(axis=0)[zone] * people / np.bincount(zone, people)[zone]
         )
-        order = np.argsort(zone, kind="stable")
-        units = Runs(zone[order], order, zones.size).take(self.grounds.values)
+        units = Runs.grouped(zone, np.arange(len(city)), zones.size).take(self.grounds.values)
         units = Runs(self.grounds.owner[units.owner], units.values, self.size)
         return [
             capitalised(name) for name in localities(city).name_each(units, members[units.values])
@@ -205,16 +204,14 @@ class History:
             "level": float(self.level),
             "common_zones": len(zones.kept),
         }
-        values = zip(*(column.tolist() for column in columns.values()), strict=True)
-        return [shared | dict(zip(columns, row, strict=True)) for row in values]
+        return [shared | row for row in as_rows(columns)]
 
     @cached_property
     def zones_by_row(self) -> Runs:
         """The zones of each of `rows`."""
         years, (year, zone) = len(self.over), np.nonzero(self.over)
         row = np.concatenate([year, (self.area[self.over] + 1) * years + year])
-        order = np.argsort(row, kind="stable")
-        return Runs(row[order], np.tile(zone, 2)[order], (self.size + 1) * years)
+        return Runs.grouped(row, np.tile(zone, 2), (self.size + 1) * years)
 
     def shapes(self) -> Shapes:
         """For each of `rows`, or None where it has no zone."""

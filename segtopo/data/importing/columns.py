@@ -35,10 +35,6 @@ _CODES = {
 }
 
 
-class UnknownColumnsError(SegtopoError):
-    """The columns were not recognised, so the user must say which is which."""
-
-
 @dataclass(frozen=True)
 class Columns:
     """The names of a user's columns. Whatever is left out is recognised, if it can be."""
@@ -71,10 +67,10 @@ def find(table: pd.DataFrame, given: str | None, usual: Sequence[str] = ()) -> s
     return by_plain.get(plain_name(given)) or resolve_name(given, headings_of(table), "column")
 
 
-def _unknown(what: str, table: pd.DataFrame) -> UnknownColumnsError:
+def _unknown(what: str, table: pd.DataFrame) -> SegtopoError:
     names = [column for column in headings_of(table) if column != "geometry"]
     shown = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
-    return UnknownColumnsError(f"say which column holds {what}; the columns are {shown}")
+    return SegtopoError(f"say which column holds {what}; the columns are {shown}")
 
 
 def id_columns(shapes: pd.DataFrame, counts: pd.DataFrame, given: Columns) -> tuple[str, str]:
@@ -176,7 +172,7 @@ def _usual(columns: list[str], name: str) -> str | None:
         found = [column for column in found if plain_name(column) == name] or found
         if len(found) > 1:
             option = "--total" if name == "total" else "--group"
-            raise UnknownColumnsError(
+            raise SegtopoError(
                 f"{' and '.join(found)} could each be {name}; say which with {option}"
             )
         if found:
@@ -219,13 +215,13 @@ def labels_agree(table: pd.DataFrame, published: variables.Table) -> bool | None
     )
 
 
-def _no_groups(table: pd.DataFrame, others: list[str], has_total: bool) -> UnknownColumnsError:
+def _no_groups(table: pd.DataFrame, others: list[str], has_total: bool) -> SegtopoError:
     candidates = [
         each for each in others if each != "geometry" and plain_name(each) not in (*IDS, *NAMES)
     ]
     options = " ".join(f"--group {shlex.quote(each)}" for each in candidates[:6])
     what = "each group" if has_total else "the total (--total) and each group"
-    return UnknownColumnsError(
+    return SegtopoError(
         f"say which column holds {what}, since none has a name that is known. "
         + (
             f"The candidates are {some(candidates, 12)}; keep those you mean of: {options}"

@@ -6,7 +6,7 @@ import pandas as pd
 from segtopo.base.errors import SegtopoError, check_choice
 from segtopo.base.text import listed
 from segtopo.data.importing import variables
-from segtopo.data.importing.columns import UnknownColumnsError, find, labels_agree
+from segtopo.data.importing.columns import find, labels_agree
 from segtopo.data.units import VALUES, Values
 from segtopo.data.validation import GROUP_QUARTERS
 
@@ -29,7 +29,7 @@ def check_table(
         if (total - numbers["hispanic"] - rest).abs().sum() > _SLACK * total.sum():
             cause = f"its {column} and {published.columns[-1]} do not add up to its total"
     if cause:
-        raise UnknownColumnsError(
+        raise SegtopoError(
             f"it has the codes of {published.name}, but {cause}, so it may be another table; "
             "check the year (--year), or name the columns with --total and --group"
         )
@@ -42,7 +42,7 @@ def as_people(
     if values is not None:
         check_choice("values", values, VALUES)
     elif kind := _looks_like(frame[groups], frame["total"], has_total):
-        raise UnknownColumnsError(
+        raise SegtopoError(
             f"the values of {listed(groups)} look like {kind}, not people; if they are, say so with "
             f"--values {kind}, and if not, with --values people"
         )
@@ -108,7 +108,7 @@ def overlap(frame: pd.DataFrame, groups: list[str], named: bool) -> str:
     if named:
         return f"The groups overlap: they {found}."
     why = ", as when White and Black include Hispanic residents" if "hispanic" in groups else ""
-    raise UnknownColumnsError(
+    raise SegtopoError(
         f"the groups {listed(groups)} overlap: they {found}{why}. Use counts that do not, or name the groups "
         "with --group to go on"
     )

@@ -9,7 +9,7 @@ from segtopo.data import gazetteer
 from segtopo.data.years import YEARS
 from segtopo.figures import words
 from segtopo.figures.history_tables import NOISE_KEY, areas_table
-from segtopo.places.history_words import about_zones, at_least
+from segtopo.places.history_words import about_zones, at_least, explain
 from segtopo.sources import catalogue
 from segtopo.sources.catalogue import Source
 from segtopo.topology.settings import Settings
@@ -101,7 +101,8 @@ def _mapped(city: str, sources: Sequence[Source], group: str, settings: Settings
 def _listed(city: str, sources: Sequence[Source], group: str, settings: Settings) -> None:
     """What an atlas keeps: the largest areas, at the default level."""
     table = history_table([source.load() for source in sources], settings, [city])
-    counted, (together, *_) = sources[-1].provenance.counted, by_area(table)
+    counted, rows = sources[-1].provenance.counted, by_area(table)
+    together = rows[0]
     areas = areas_table(table, counted).set_index("area")
     chosen = state.one("history", list(areas.index), 0)
     st.subheader(shell.plain(f"Areas that are {at_least(together[0]['level'], group)}"))
@@ -109,11 +110,11 @@ def _listed(city: str, sources: Sequence[Source], group: str, settings: Settings
     # A lone area is all of them, and is said once.
     for area in [1] if len(areas) == 2 else dict.fromkeys([chosen, *areas.index[:4]]):
         st.markdown(
-            f"**{shell.plain(areas.at[area, 'Where'])}.** {shell.plain(areas.at[area, 'sentence'])}"
+            f"**{shell.plain(areas.at[area, 'Where'])}.** {shell.plain(explain(rows[area], counted))}"
         )
     if len(areas) > 1:
         st.dataframe(
-            areas.drop(index=0, columns=["city", "level", "most", "sentence"])
+            areas.drop(index=0, columns=["city", "level", "most"])
             .rename_axis("Area")
             .style.format(thousands=","),
             height="content",

@@ -94,7 +94,7 @@ def _largest(histories: pd.DataFrame, counted: str, one: str) -> tuple[str, int]
     """List the largest areas, and return the city and the number of one that was clicked."""
     st.subheader("The largest areas, and what became of them")
     areas = areas_table(histories, counted).nlargest(_HISTORIES, "most")
-    listed = areas.drop(columns=["area", "most", "sentence"])
+    listed = areas.drop(columns=["area", "most"])
     listed = listed.rename(columns={"city": one.capitalize(), "level": "Level"})
     row = elements.opened_row(
         listed.style.format(thousands=",", precision=0).format("{:.0f}%", subset="Level"),

@@ -15,13 +15,8 @@ from segtopo.ui.shared import elements, pickers, shell, state
 
 def national(family: Sequence[Source]) -> None:
     with st.sidebar:
-        source = pickers.year(family)
-        data = source.load()
-        group, settings, cities = (
-            pickers.group(data.groups),
-            pickers.method(data),
-            pickers.cities(data),
-        )
+        source, group, settings, cities = pickers.one_group_everywhere(family)
+    data = source.load()
     one, name = nouns(data.places)[0], words.group_name(group)
     with shell.progress_bar("Finding the enclaves") as progress:
         table = heaviest_enclaves(data, settings.method, [group], progress=progress)

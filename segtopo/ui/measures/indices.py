@@ -17,13 +17,8 @@ from segtopo.ui.shared import elements, pickers, shell
 
 def all_cities(family: Sequence[Source]) -> None:
     with st.sidebar:
-        source = pickers.year(family)
-        data = source.load()
-        group, settings, cities = (
-            pickers.group(data.groups),
-            pickers.method(data),
-            pickers.cities(data),
-        )
+        source, group, settings, cities = pickers.one_group_everywhere(family)
+    data = source.load()
     with shell.progress_bar("Measuring and shuffling each city") as progress:
         table = ranking(data, group, settings, progress)
     table, columns = (

@@ -345,6 +345,13 @@ def comparison(method: Settings, side: str = "", shown: bool = True) -> Settings
     )
 
 
+def one_group_everywhere(family: Sequence[Source]) -> tuple[Source, str, Settings, list[str]]:
+    """The year, the group, the method and the cities of a national table."""
+    source = year(family)
+    data = source.load()
+    return source, group(data.groups), method(data), cities(data)
+
+
 def exponent() -> int:
     return select("Exponent (p)", "p", list(_EXPONENTS), help=words.HELP["p"])
 
